@@ -1,0 +1,34 @@
+// Command tacit sends SMS one-time codes and checks that the person typing the
+// code is the phone's owner.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands lists the subcommands. Each lives in a file of its own.
+type commands struct{}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "tacit:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return kong.Parse(&commands{},
+		kong.Name("tacit"),
+		kong.Description("SMS one-time codes that also check who is holding the phone."),
+		kong.DefaultEnvars("TACIT"),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	).Run()
+}

@@ -1,0 +1,96 @@
+// Package signal is the shape that every learnt signal shares: extract a small
+// sample from the evidence, compare it with the user's stored samples, and
+// explain the result. Storage, calibration and the choice of a cohort are done
+// once, for all signals, by package scoring.
+package signal
+
+import "github.com/tacit/tacit/internal/evidence"
+
+// Signal is one way of telling the owner from an impostor. Its methods are safe
+// for concurrent use.
+type Signal interface {
+	// Traits returns the signal's constants.
+	Traits() Traits
+	// Extract reduces valid evidence to at most one sample per source. When it
+	// returns none, the Absence says why.
+	Extract(*evidence.Evidence) ([]Sample, Absence)
+	// Cohort prepares other people's samples of one kind, grouped by person,
+	// for Compare. It runs once per model, off the request path.
+	Cohort(people [][]Sample) (Cohort, error)
+	// Compare measures a probe against the owner's samples of the same kind,
+	// oldest first and at least one. The cohort is nil if the model has none
+	// of that kind.
+	Compare(probe Sample, own []Sample, cohort Cohort) (Match, error)
+	// Explain puts a match and its calibrated score in one sentence.
+	Explain(match Match, score float64) string
+}
+
+// Traits are a signal's constants.
+type Traits struct {
+	// Name is the signal's name in the API and in score files.
+	Name string
+	// PerDevice is set when samples are compared only within one device.
+	PerDevice bool
+	// Ready is how many samples the signal needs before it counts as learnt.
+	Ready int
+	// Keep is the most samples that a profile holds, over all kinds.
+	Keep int
+	// Floor and Ceiling cap the score, in natural-log likelihood ratios.
+	Floor, Ceiling float64
+	// Priors hold, for each Match.Scale, the calibration that applies until one
+	// is fitted, and that a fit on few people is shrunk toward.
+	Priors map[string]Calibration
+}
+
+// Calibration turns a match's features into a natural-log likelihood ratio:
+// Bias plus the weighted sum.
+type Calibration struct {
+	Bias    float64
+	Weights []float64
+}
+
+// Sample is what a signal keeps of one recording.
+type Sample struct {
+	// Kind names the samples that this one can be compared with, such as
+	// "phone/natural/table".
+	Kind string
+	// Data is the signal's own compact encoding. It is stored, so every later
+	// release must read it.
+	Data []byte
+}
+
+// Absence says why there is no sample.
+type Absence struct {
+	// Cause is a short stable word such as "still". An owner's habit of each
+	// cause is counted, so that a rare one weighs against a login.
+	Cause string
+	// Reason is a sentence for an analyst.
+	Reason string
+}
+
+// Cohort is a signal's own prepared form of other people's samples.
+type Cohort any
+
+// Match is the result of a comparison, before calibration.
+type Match struct {
+	// Kind is the probe's kind.
+	Kind string
+	// Scale names the calibration that Features belong to, such as
+	// "gyroscope+cohort". Matches with one scale have the same features.
+	Scale string
+	// Features are the measurements that calibration weighs.
+	Features []float64
+	// Detail is whatever else the signal's Explain needs.
+	Detail any
+}
+
+// Fingerprinter is a Signal whose recordings can be replayed. A fingerprint
+// holds a recording's fine detail rather than its shape.
+type Fingerprinter interface {
+	// Fingerprint returns at most 256 bytes per source, and nothing for a
+	// recording too plain to tell from another, such as a phone lying still.
+	Fingerprint(*evidence.Evidence) [][]byte
+	// Replays reports whether two fingerprints come from one recording, even
+	// if it was shifted, rescaled or had a little noise added.
+	Replays(probe, stored []byte) bool
+}
