@@ -4,7 +4,11 @@
 // once, for all signals, by package scoring.
 package signal
 
-import "github.com/tacit/tacit/internal/evidence"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/tacit/tacit/internal/evidence"
+)
 
 // Signal is one way of telling the owner from an impostor. Its methods are safe
 // for concurrent use.
@@ -37,6 +41,12 @@ type Traits struct {
 	Keep int
 	// Floor and Ceiling cap the score, in natural-log likelihood ratios.
 	Floor, Ceiling float64
+	// LearningFloor, if set, replaces Floor until the signal is ready. It suits a
+	// signal whose first samples show only part of what is normal for the owner.
+	LearningFloor float64
+	// Untrained is set when other customers are no stand-in for an impostor, so
+	// that training takes no cohort and leaves the priors as they are.
+	Untrained bool
 	// Priors hold, for each Match.Scale, the calibration that applies until one
 	// is fitted, and that a fit on few people is shrunk toward.
 	Priors map[string]Calibration
@@ -47,6 +57,11 @@ type Traits struct {
 type Calibration struct {
 	Bias    float64
 	Weights []float64
+}
+
+// Apply weighs features, which must be as many as the weights.
+func (c Calibration) Apply(features []float64) float64 {
+	return c.Bias + floats.Dot(c.Weights, features)
 }
 
 // Sample is what a signal keeps of one recording.
@@ -93,4 +108,11 @@ type Fingerprinter interface {
 	// Replays reports whether two fingerprints come from one recording, even
 	// if it was shifted, rescaled or had a little noise added.
 	Replays(probe, stored []byte) bool
+}
+
+// Grouper is a Signal whose samples of one kind fall into groups, such as
+// places. A full profile gives up a sample of its largest group.
+type Grouper interface {
+	// Groups returns a group number for each sample, given oldest first.
+	Groups(own []Sample) []int
 }

@@ -1,0 +1,28 @@
+package scoring
+
+import (
+	"github.com/tacit/tacit/environment/device"
+	"github.com/tacit/tacit/internal/signal"
+)
+
+// listing is a learnt signal with its part in the decision.
+type listing struct {
+	signal signal.Signal
+	// reads holds the sensors whose unusual absence counts against the signal's score.
+	reads device.Sensors
+	// conduct is set if the signal measures the person rather than their
+	// circumstances, and so can support a denial.
+	conduct bool
+}
+
+// listed holds every learnt signal, in the order in which they are reported.
+var listed = []listing{}
+
+// Signals returns every learnt signal.
+func Signals() []signal.Signal {
+	signals := make([]signal.Signal, len(listed))
+	for i, l := range listed {
+		signals[i] = l.signal
+	}
+	return signals
+}
