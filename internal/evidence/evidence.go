@@ -8,16 +8,16 @@ package evidence
 // For the lists, nil means "not supplied" and empty means "looked and found
 // nothing"; the two are judged differently.
 type Evidence struct {
-	Device    *Device       `json:"device,omitzero"`
-	Capture   *Capture      `json:"capture,omitzero"`
-	Motion    []Stream      `json:"motion,omitzero"`
-	WiFi      []AccessPoint `json:"wifi,omitzero"`
-	Bluetooth []Beacon      `json:"bluetooth,omitzero"`
-	Location  *Location     `json:"location,omitzero"`
-	Keys      []Key         `json:"keys,omitzero"`
-	Swipes    []Swipe       `json:"swipes,omitzero"`
-	HeartRate *HeartRate    `json:"heart_rate,omitzero"`
-	Breath    *Breath       `json:"breath,omitzero"`
+	Device    *Device      `json:"device,omitzero"`
+	Capture   *Capture     `json:"capture,omitzero"`
+	Motion    Streams      `json:"motion,omitzero"`
+	WiFi      AccessPoints `json:"wifi,omitzero"`
+	Bluetooth Beacons      `json:"bluetooth,omitzero"`
+	Location  *Location    `json:"location,omitzero"`
+	Keys      Keys         `json:"keys,omitzero"`
+	Swipes    Swipes       `json:"swipes,omitzero"`
+	HeartRate *HeartRate   `json:"heart_rate,omitzero"`
+	Breath    *Breath      `json:"breath,omitzero"`
 }
 
 // Kind is a kind of device, or the device that a reading came from.
