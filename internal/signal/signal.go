@@ -116,3 +116,12 @@ type Grouper interface {
 	// Groups returns a group number for each sample, given oldest first.
 	Groups(own []Sample) []int
 }
+
+// Bordered is a Signal whose kinds shade into each other, so that two like
+// recordings can fall on either side of a border. Its Compare is given the
+// owner's samples that neighbour the probe along with those of the probe's kind.
+type Bordered interface {
+	// Neighbours reports whether a stored sample of another kind is close
+	// enough to the probe to be compared with it.
+	Neighbours(probe, stored Sample) bool
+}
