@@ -109,6 +109,9 @@ func (s *scorer) adopt(fit model.Fit) error {
 
 // Names lists the signals that a decision reports, in order.
 func (e *Engine) Names() []string {
+	if e.only != "" {
+		return []string{e.only}
+	}
 	var names []string
 	for _, s := range e.scorers {
 		names = append(names, s.Name)

@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"github.com/tacit/tacit/environment/device"
+	"github.com/tacit/tacit/environment/place"
 	"github.com/tacit/tacit/internal/signal"
 )
 
@@ -16,7 +17,9 @@ type listing struct {
 }
 
 // listed holds every learnt signal, in the order in which they are reported.
-var listed = []listing{}
+var listed = []listing{
+	{signal: place.Signal{}, reads: device.WiFi | device.Location},
+}
 
 // Signals returns every learnt signal.
 func Signals() []signal.Signal {
