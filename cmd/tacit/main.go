@@ -13,7 +13,10 @@ import (
 )
 
 // commands lists the subcommands. Each lives in a file of its own.
-type commands struct{}
+type commands struct {
+	Train trainCommand `cmd:"" help:"Fit a population model to a capture file."`
+	Score scoreCommand `cmd:"" help:"Score probes against enrolled subjects, offline."`
+}
 
 func main() {
 	if err := run(); err != nil {

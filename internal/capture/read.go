@@ -1,0 +1,75 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"sync"
+)
+
+// batchLines is how many lines are held, and worked on side by side, at a time.
+const batchLines = 64
+
+// Read passes each capture in r through work, on all processors, and then gives
+// the results to emit in the file's order. It stops at the first error from any
+// step, which it reports with the line's number.
+func Read[T any](ctx context.Context, r io.Reader, work func(*Capture) (T, error), emit func(T) error) error {
+	type job struct {
+		line
+		result T
+		err    error
+	}
+	batch := make([]job, 0, batchLines)
+	flush := func() error {
+		var workers sync.WaitGroup
+		stride := runtime.GOMAXPROCS(0)
+		for first := range stride {
+			workers.Go(func() {
+				for i := first; i < len(batch); i += stride {
+					var c *Capture
+					j := &batch[i]
+					if j.err == nil {
+						c, j.err = parse(j.text)
+					}
+					if j.err == nil {
+						j.result, j.err = work(c)
+					}
+				}
+			})
+		}
+		workers.Wait()
+		for _, j := range batch {
+			if j.err == nil {
+				j.err = emit(j.result)
+			}
+			if j.err != nil {
+				return fmt.Errorf("line %d: %w", j.number, j.err)
+			}
+		}
+		batch = batch[:0]
+		return ctx.Err()
+	}
+	for l, err := range lines(r) {
+		if batch = append(batch, job{line: l, err: err}); len(batch) == batchLines {
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return flush()
+}
+
+// ReadFile is Read on the file at path, which its errors name.
+func ReadFile[T any](ctx context.Context, path string, work func(*Capture) (T, error), emit func(T) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := Read(ctx, file, work, emit); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
