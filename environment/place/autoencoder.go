@@ -14,6 +14,9 @@ const (
 	// slowestRate is the least share of a unit that each new scan makes up. It
 	// lets a place follow a changing network within a few logins.
 	slowestRate = 0.1
+	// leastFamiliar bounds the allowance for new access points at a factor of √2,
+	// so that a few faint known ones cannot pass for a place.
+	leastFamiliar = 0.25
 )
 
 // amplitudes holds the weight of each level, by -dBm.
@@ -74,18 +77,24 @@ func unitScale(wifi radios) float64 {
 }
 
 // encode returns the strongest unit and its activation, or -1 and 0 if no unit
-// knows any of the access points.
-func (a *autoencoder) encode(wifi radios) (winner int, cos float64) {
+// knows any of the access points. Familiar is the share of the input's energy
+// that lies in access points known to some unit.
+func (a *autoencoder) encode(wifi radios) (winner int, cos, familiar float64) {
 	for u := range a.units {
 		a.units[u].dot = 0
 	}
 	scale := unitScale(wifi)
 	for i := range wifi.len() {
 		id, input := wifi.id(i), scale*amplitudes[wifi.loss(i)]
+		known := false
 		for at := *a.bucket(id); at != 0; at = a.weights[at-1].next {
 			if w := &a.weights[at-1]; w.id == id {
 				a.units[w.unit].dot += w.value * input
+				known = true
 			}
+		}
+		if known {
+			familiar += input * input
 		}
 	}
 	winner = -1
@@ -94,13 +103,21 @@ func (a *autoencoder) encode(wifi radios) (winner int, cos float64) {
 			winner, cos = u, activation
 		}
 	}
-	return winner, min(1, cos)
+	return winner, cos, familiar
+}
+
+// likeness returns how well a scan is reconstructed, from 0 to 1. An access point
+// never heard before may be a new router rather than another place, so this is
+// the geometric mean of the cosines with and without such points.
+func (a *autoencoder) likeness(wifi radios) float64 {
+	_, cos, familiar := a.encode(wifi)
+	return min(1, cos/math.Sqrt(math.Sqrt(max(leastFamiliar, familiar))))
 }
 
 // train moves the winning unit toward a scan that is not empty, or starts a new
 // unit from it, and returns that unit.
 func (a *autoencoder) train(wifi radios) int {
-	winner, cos := a.encode(wifi)
+	winner, cos, _ := a.encode(wifi)
 	if cos < samePlace {
 		winner, a.units = len(a.units), append(a.units, unit{})
 	}

@@ -22,7 +22,7 @@ const kind = "surroundings"
 
 // The features. Each is zero when its sensor is missing on either side.
 const (
-	featureScan      = iota // the root of the autoencoder's activation, less that of evenCos
+	featureScan      = iota // the root of the autoencoder's likeness, less that of evenLikeness
 	featureNetwork          // 1 or -1: whether a lone access point is a known one
 	featureNear             // see proximity
 	featureFar              // see proximity
@@ -31,9 +31,9 @@ const (
 )
 
 const (
-	// evenCos is the activation that owners and people elsewhere in the same
+	// evenLikeness is the likeness that owners and people elsewhere in the same
 	// building reach about equally often, in a shopping centre and a library.
-	evenCos = 0.2
+	evenLikeness = 0.25
 	// persistentScans is how many scans an address must be in to count. Most
 	// Bluetooth addresses change every quarter of an hour.
 	persistentScans = 3
@@ -76,7 +76,7 @@ func (Signal) Cohort([][]signal.Sample) (signal.Cohort, error) {
 // detail is what Explain needs besides the features.
 type detail struct {
 	places   int // how many the Wi-Fi scan was compared with
-	cos      float64
+	likeness float64
 	position proximity
 }
 
@@ -91,17 +91,17 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, _ signal.Cohort)
 	d := detail{position: proximityTo(now.fix, known)}
 	f[featureNear], f[featureFar] = d.position.near, d.position.far
 
+	// iOS names only the network that it has joined, which need not be the loudest.
+	lone := func(s scan) bool { return s.wifi.len() == 1 }
 	switch {
 	case len(now.wifi) == 0 || !slices.ContainsFunc(known, func(s scan) bool { return len(s.wifi) > 0 }):
-	case now.wifi.len() == 1:
-		// iOS names only the network that it has joined, which need not be the loudest.
+	case lone(now) && slices.ContainsFunc(known, func(s scan) bool { return s.wifi.has(now.wifi.id(0)) }):
+		f[featureNetwork] = 1
+	case lone(now) && slices.ContainsFunc(known, lone):
 		f[featureNetwork] = -1
-		if slices.ContainsFunc(known, func(s scan) bool { return s.wifi.has(now.wifi.id(0)) }) {
-			f[featureNetwork] = 1
-		}
 	default:
-		d.places, d.cos = recognise(now.wifi, known)
-		f[featureScan] = math.Sqrt(d.cos) - math.Sqrt(evenCos)
+		d.places, d.likeness = recognise(now.wifi, known)
+		f[featureScan] = math.Sqrt(d.likeness) - math.Sqrt(evenLikeness)
 	}
 	if hasCompanion(now.bluetooth, known) {
 		f[featureCompanion] = 1
@@ -120,7 +120,7 @@ func decodeAll(samples []signal.Sample) (scans []scan, err error) {
 }
 
 // recognise trains the autoencoder on the known scans and shows it a new one.
-func recognise(wifi radios, known []scan) (places int, cos float64) {
+func recognise(wifi radios, known []scan) (places int, likeness float64) {
 	a := untrained()
 	defer a.release()
 	for _, s := range known {
@@ -128,8 +128,7 @@ func recognise(wifi radios, known []scan) (places int, cos float64) {
 			a.train(s.wifi)
 		}
 	}
-	_, cos = a.encode(wifi)
-	return len(a.units), cos
+	return len(a.units), a.likeness(wifi)
 }
 
 func hasCompanion(bluetooth radios, known []scan) bool {
@@ -177,7 +176,7 @@ func (Signal) Explain(match signal.Match, score float64) string {
 	var facts []string
 	switch network := match.Features[featureNetwork]; {
 	case d.places > 0:
-		facts = append(facts, fmt.Sprintf("the Wi-Fi is %.0f%% like the closest known place (of %d)", 100*d.cos, d.places))
+		facts = append(facts, fmt.Sprintf("the Wi-Fi is %.0f%% like the closest known place (of %d)", 100*d.likeness, d.places))
 	case network > 0:
 		facts = append(facts, "the Wi-Fi access point is a known one")
 	case network < 0:

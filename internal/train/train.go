@@ -106,9 +106,13 @@ func peopleByKind(subjects []capture.Subject[recording], signalIndex int) map[st
 	return people
 }
 
-// fewestPeople is the least that a kind is trained on: each fold then has two
-// people to tell apart, and a cohort of the rest.
-const fewestPeople = 4
+const (
+	// fewestPeople is the least that a kind is trained on: each fold then has two
+	// people to tell apart, and a cohort of the rest.
+	fewestPeople = 4
+	// fewestSamples is the smallest cohort that is worth more than none.
+	fewestSamples = 12
+)
 
 func fitSignal(ctx context.Context, s signal.Signal, people map[string][]person) (model.Fit, []string, error) {
 	traits := s.Traits()
@@ -119,15 +123,9 @@ func fitSignal(ctx context.Context, s signal.Signal, people map[string][]person)
 	var report []string
 	byScale := map[string]*trials{}
 	for _, kind := range slices.Sorted(maps.Keys(people)) {
-		probed := 0
-		for _, p := range people[kind] {
-			if len(p) > traits.Ready {
-				probed++
-			}
-		}
-		if probed < fewestPeople {
-			report = append(report, fmt.Sprintf("too little data for %s: it takes %d people with %d samples each, and there are %d",
-				kind, fewestPeople, traits.Ready+1, probed))
+		if heads, samples := len(people[kind]), len(slices.Concat(people[kind]...)); heads < fewestPeople || samples < fewestSamples {
+			report = append(report, fmt.Sprintf("too little data for %s: people %d, samples %d; it takes %d and %d",
+				kind, heads, samples, fewestPeople, fewestSamples))
 			continue
 		}
 		if err := crossValidate(ctx, s, people[kind], byScale); err != nil {
@@ -142,6 +140,9 @@ func fitSignal(ctx context.Context, s signal.Signal, people map[string][]person)
 			fit.Cohorts[kind], size = append(fit.Cohorts[kind], data), size+len(data)
 		}
 		report = append(report, fmt.Sprintf("cohort for %s: %d samples from %d people", kind, size, len(cohort)))
+	}
+	if len(fit.Cohorts) > 0 && len(byScale) == 0 {
+		report = append(report, fmt.Sprintf("too little data to calibrate: nobody has more than %d samples of one kind", traits.Ready))
 	}
 	for _, scale := range slices.Sorted(maps.Keys(byScale)) {
 		t := byScale[scale]
