@@ -29,6 +29,7 @@ func TestOutcomesWithAReadyProfile(t *testing.T) {
 	s.expect(s.peek(s.login("other", owner, home)), fusion.StepUp, fusion.GateUnknownDevice)
 	s.expect(s.peek(Login{Time: s.now}), fusion.StepUp, fusion.GateMissingDevice)
 	s.expect(with(func(e *evidence.Evidence) { e.Motion[0].Y[0] = 1 }), fusion.StepUp)
+	s.expect(with(func(e *evidence.Evidence) { e.Motion[0].Y[0] = 9 }), fusion.Approve)
 	s.expect(with(func(e *evidence.Evidence) { e.Motion = nil }), fusion.StepUp, fusion.GateWithheldSensor)
 	s.expect(with(func(e *evidence.Evidence) { e.Location.Mock = true }), fusion.StepUp, fusion.GateWithheldSensor)
 	if got := scoreOf(with(func(e *evidence.Evidence) { e.WiFi = e.WiFi[:0] }), "place"); got >= 0 {

@@ -55,7 +55,7 @@ func (s *scorer) judge(r reading, v view) (_ verdict, err error) {
 	var sum float64
 	var sentences []string
 	for _, probe := range r.samples {
-		own := scope.samples(s.Name, probe.Kind)
+		own := s.templates(probe, scope)
 		if len(own) == 0 {
 			continue
 		}
@@ -78,6 +78,19 @@ func (s *scorer) judge(r reading, v view) (_ verdict, err error) {
 		sentences = append(sentences, reason)
 	}
 	return verdict{fusion.Scored(s.Name, max(s.Floor, compared+shortfall), strings.Join(sentences, " ")), compared}, nil
+}
+
+// templates returns the stored samples that a probe can be compared with.
+func (s *scorer) templates(probe signal.Sample, scope history) []signal.Sample {
+	bordered, _ := s.signal.(signal.Bordered)
+	own := make([]signal.Sample, 0, len(scope))
+	for n := range scope.notes(s.Name) {
+		stored := signal.Sample{Kind: n.kind, Data: n.data}
+		if n.holds(s.Name) && (n.kind == probe.Kind || bordered != nil && bordered.Neighbours(probe, stored)) {
+			own = append(own, stored)
+		}
+	}
+	return own
 }
 
 // compare returns a probe's match and its calibrated score, before the cap.

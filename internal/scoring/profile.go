@@ -10,7 +10,6 @@ import (
 	"github.com/tacit/tacit/environment/travel"
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/evidence"
-	"github.com/tacit/tacit/internal/signal"
 )
 
 // Profile is what is remembered of one user. Each entry is tied to the login
@@ -177,16 +176,6 @@ func (h history) notes(signalName string) func(func(*note) bool) {
 			}
 		}
 	}
-}
-
-func (h history) samples(signalName, kind string) []signal.Sample {
-	samples := make([]signal.Sample, 0, len(h))
-	for n := range h.notes(signalName) {
-		if n.holds(signalName) && n.kind == kind {
-			samples = append(samples, signal.Sample{Kind: kind, Data: n.data})
-		}
-	}
-	return samples
 }
 
 // count returns how many lessons have a note that matches.

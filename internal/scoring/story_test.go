@@ -70,6 +70,11 @@ func (gesture) Compare(probe signal.Sample, own []signal.Sample, _ signal.Cohort
 	return signal.Match{Scale: "plain", Features: []float64{distance}}, nil
 }
 
+// Neighbours makes a border between the first placement and the last.
+func (gesture) Neighbours(probe, stored signal.Sample) bool {
+	return probe.Kind == "placement 9" && stored.Kind == "placement 0"
+}
+
 func (gesture) Explain(signal.Match, float64) string { return "Compared." }
 
 func (gesture) Fingerprint(e *evidence.Evidence) [][]byte {
