@@ -1,0 +1,83 @@
+package motion
+
+import "slices"
+
+const (
+	// SmoothRadius makes [Series.Smooth] span 100 ms, which keeps an arm's
+	// movement and drops tremor and the knock of a finger.
+	SmoothRadius = 2
+	// floorQuantile is the share of a trace taken to be at rest.
+	floorQuantile = 0.1
+	// onsetShare is how far from the noise floor to the peak the activity must
+	// rise to count as part of the movement.
+	onsetShare = 0.1
+	// pauseFrames is the longest lull within one movement: 1.5 s, enough for a
+	// glance at a notification between raising and lowering.
+	pauseFrames = 1500 / StepMS
+)
+
+// Activity is how fast a device is moving at each frame, in rad/s.
+type Activity []float32
+
+// MeasureActivity combines smoothed series of one length; gyro may be nil. The
+// accelerometer counts as the rate at which gravity would have to turn to
+// explain its change, so the figure means the same without a gyroscope.
+func MeasureActivity(accel, gyro Series) Activity {
+	const perSecond = 1000 / (2 * StepMS * Gravity)
+	last := len(accel) - 1
+	rates := make([]float32, len(accel))
+	for i := range rates {
+		rates[i] = accel[min(i+1, last)].Sub(accel[max(i-1, 0)]).Norm() * perSecond
+		if gyro != nil {
+			rates[i] = (rates[i] + gyro[i].Norm()) / 2
+		}
+	}
+	activity := make(Activity, len(rates))
+	for i := range activity {
+		for k := i - SmoothRadius; k <= i+SmoothRadius; k++ {
+			activity[i] += rates[max(0, min(k, last))] * (1.0 / (2*SmoothRadius + 1))
+		}
+	}
+	return activity
+}
+
+// Floor returns the trace's own noise floor. The trace must not be empty.
+func (a Activity) Floor() float32 {
+	// Smoothing makes neighbouring frames alike, so one per window is enough.
+	levels := make([]float32, 0, 64)
+	for i := 0; i < len(a); i += 2*SmoothRadius + 1 {
+		levels = append(levels, a[i])
+	}
+	slices.Sort(levels)
+	return levels[int(floorQuantile*float64(len(levels)))]
+}
+
+// Movement is a burst of activity.
+type Movement struct {
+	// Onset is its first frame, and End is the frame after its last.
+	Onset, End int
+	// Peak is its highest activity in rad/s.
+	Peak float32
+}
+
+// Strongest finds the peak of activity at or after frame from, which must be in
+// the trace, and walks from it both ways until the trace has settled near floor.
+func (a Activity) Strongest(from int, floor float32) Movement {
+	peak := from
+	for i := from; i < len(a); i++ {
+		if a[i] > a[peak] {
+			peak = i
+		}
+	}
+	threshold := floor + onsetShare*(a[peak]-floor)
+	walk := func(step int) int {
+		edge := peak
+		for i := peak; i >= from && i < len(a) && (i-edge)*step <= pauseFrames; i += step {
+			if a[i] > threshold {
+				edge = i
+			}
+		}
+		return edge
+	}
+	return Movement{Onset: walk(-1), End: walk(+1) + 1, Peak: a[peak]}
+}
