@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"github.com/tacit/tacit/behavior/pickup"
 	"github.com/tacit/tacit/environment/device"
 	"github.com/tacit/tacit/environment/place"
 	"github.com/tacit/tacit/internal/signal"
@@ -18,6 +19,7 @@ type listing struct {
 
 // listed holds every learnt signal, in the order in which they are reported.
 var listed = []listing{
+	{signal: pickup.Signal{}, reads: device.Motion, conduct: true},
 	{signal: place.Signal{}, reads: device.WiFi | device.Location},
 }
 

@@ -1,0 +1,152 @@
+package pickup
+
+import (
+	"slices"
+
+	"github.com/tacit/tacit/behavior/motion"
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/signal"
+)
+
+const (
+	// windowFrames is the five seconds that a pickup may last.
+	windowFrames = 5000 / motion.StepMS
+	// leadFrames and tailFrames keep the gentle start and the settling of a
+	// movement, which lie under the onset's threshold.
+	leadFrames = 200 / motion.StepMS
+	tailFrames = 400 / motion.StepMS
+	// restFrames is how long before the onset a phone is still where it was kept.
+	restFrames = 500 / motion.StepMS
+
+	// shortestMS is about the quickest that an arm can lift a phone.
+	shortestMS = 400
+	// slowestHz is twice the 4 Hz or so that a reach contains.
+	slowestHz = 8
+	// stillRate, in rad/s, is under the slowest deliberate turn of a wrist, and
+	// over a sensor's noise, a browser's rounding and the drift of a steady hand.
+	stillRate = 0.4
+)
+
+// The reasons for having no pickup.
+var (
+	noMotion = signal.Absence{Cause: "no_motion", Reason: "The login came with no accelerometer readings."}
+	tooShort = signal.Absence{Cause: "short", Reason: "The motion recording is too short to hold a pickup."}
+	tooSlow  = signal.Absence{Cause: "sparse", Reason: "The motion sensor reported too seldom to follow a pickup."}
+	broken   = signal.Absence{Cause: "gaps", Reason: "The motion recording has long gaps, and no pickup between them."}
+	still    = signal.Absence{Cause: "still", Reason: "The device hardly moved."}
+	restless = signal.Absence{Cause: "restless", Reason: "The device never came to rest, so no pickup stands out."}
+)
+
+// lift is a pickup within an unbroken run of readings.
+type lift struct {
+	motion.Movement
+	// raw is the accelerometer as resampled; accel and gyro are smoothed, and
+	// gyro is nil if there is none.
+	raw, accel, gyro motion.Series
+}
+
+// locate finds a source's pickup, or says why there is none.
+func locate(e *evidence.Evidence, source evidence.Kind) (*lift, signal.Absence) {
+	accel := e.Stream(source, evidence.Accelerometer)
+	if accel == nil || len(accel.T) == 0 {
+		return nil, noMotion
+	}
+	var best *lift
+	var why signal.Absence
+	runs := 0
+	for run := range motion.Runs(accel) {
+		runs++
+		var l *lift
+		if l, why = liftIn(run, accel, e.Stream(source, evidence.Gyroscope), source); l != nil && (best == nil || l.Peak > best.Peak) {
+			best = l
+		}
+	}
+	if best == nil && runs > 1 {
+		why = broken
+	}
+	return best, why
+}
+
+func liftIn(run motion.Run, accel, gyro *evidence.Stream, source evidence.Kind) (*lift, signal.Absence) {
+	switch span := run.ToMS - run.FromMS; {
+	case span < shortestMS:
+		return nil, tooShort
+	case float64(run.Readings-1) < slowestHz*span/1000:
+		return nil, tooSlow
+	}
+	raw, err := motion.Resample(accel, run.FromMS, run.ToMS)
+	if err != nil {
+		return nil, broken
+	}
+	l := &lift{raw: raw, accel: raw.Smooth(motion.SmoothRadius), gyro: rotation(gyro, run)}
+	activity := motion.MeasureActivity(l.accel, l.gyro)
+	floor := activity.Floor()
+	if l.Movement = activity.Strongest(0, floor); l.Peak < stillRate {
+		return nil, still
+	}
+	// Putting a phone down can be brisker than the pickup that follows it.
+	for source != evidence.Watch && l.putDown() {
+		next := activity.Strongest(l.End+restFrames, floor)
+		if next.Peak < stillRate {
+			break
+		}
+		l.Movement = next
+	}
+	if !l.fitWindow() {
+		return nil, restless
+	}
+	return l, signal.Absence{}
+}
+
+// rotation returns the smoothed gyroscope over a run, or nil if it is missing,
+// has gaps there, or is all zeros, as when a platform fills in for a sensor
+// that the device lacks.
+func rotation(gyro *evidence.Stream, run motion.Run) motion.Series {
+	if gyro == nil {
+		return nil
+	}
+	series, err := motion.Resample(gyro, run.FromMS, run.ToMS)
+	if err != nil || !slices.ContainsFunc(series, func(v motion.Vec) bool { return v != motion.Vec{} }) {
+		return nil
+	}
+	return series.Smooth(motion.SmoothRadius)
+}
+
+// putDown reports whether the movement ends with the phone out of the hand, and
+// the recording goes on.
+func (l *lift) putDown() bool {
+	rest := l.End + restFrames
+	return rest < len(l.raw) && motion.Place(l.raw[rest:]) != motion.Hand
+}
+
+// fitWindow cuts a long movement to the window. One that starts from rest keeps
+// its start. One that was under way, such as a walk that ends with the phone
+// drawn from a pocket, keeps its end. One with neither holds no pickup.
+func (l *lift) fitWindow() bool {
+	const longest = windowFrames - leadFrames - tailFrames
+	switch {
+	case l.End-l.Onset <= longest:
+	case l.Onset >= leadFrames:
+		l.End = l.Onset + longest
+	case l.End+tailFrames <= len(l.raw):
+		l.Onset = l.End - longest
+	default:
+		return false
+	}
+	return true
+}
+
+// window returns the frames that are compared.
+func (l *lift) window() (from, to int) {
+	return max(0, l.Onset-leadFrames), min(len(l.raw), l.End+tailFrames)
+}
+
+// before returns the accelerometer from just before the pickup.
+func (l *lift) before() motion.Series { return l.raw[max(0, l.Onset-restFrames):] }
+
+func (l *lift) placement(source evidence.Kind) motion.Placement {
+	if source == evidence.Watch {
+		return wrist
+	}
+	return motion.Place(l.before())
+}

@@ -1,0 +1,109 @@
+// Package pickup tells the owner from an impostor by how a phone is lifted, or a
+// wrist turned, to read a message. It finds that movement in a recording, keeps
+// it as a small template, and measures later ones against the templates by
+// dynamic time warping.
+package pickup
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tacit/tacit/behavior/motion"
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/signal"
+)
+
+// Name is the signal's name.
+const Name = "pickup"
+
+const (
+	readyTemplates = 3
+	keptTemplates  = 16
+	// neighbourDegrees is how far apart two starting poses can be and still lead
+	// to much the same movement: about what one person's grip varies by.
+	neighbourDegrees = 30
+	// wrist is the placement of every watch.
+	wrist motion.Placement = "wrist"
+)
+
+// sources lists the devices that are read, in the order of their samples.
+var sources = [...]evidence.Kind{evidence.Phone, evidence.Tablet, evidence.Watch}
+
+// Signal is the pickup signal.
+type Signal struct{}
+
+var (
+	_ signal.Signal        = Signal{}
+	_ signal.Bordered      = Signal{}
+	_ signal.Fingerprinter = Signal{}
+)
+
+// Traits returns the signal's constants.
+func (Signal) Traits() signal.Traits {
+	return signal.Traits{
+		Name:    Name,
+		Ready:   readyTemplates,
+		Keep:    keptTemplates,
+		Floor:   floor,
+		Ceiling: ceiling,
+		Priors:  priors(),
+	}
+}
+
+// Extract returns a template for each source that was picked up. Its kind is
+// the source, the capture mode and the placement, as in "phone/natural/table".
+func (Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
+	var samples []signal.Sample
+	absence := noMotion
+	for _, source := range sources {
+		if l, why := locate(e, source); l != nil {
+			samples = append(samples, signal.Sample{
+				Kind: string(source) + "/" + string(e.Mode()) + "/" + string(l.placement(source)),
+				Data: l.encode(),
+			})
+		} else if absence == noMotion {
+			absence = why
+		}
+	}
+	if len(samples) > 0 {
+		return samples, signal.Absence{}
+	}
+	return nil, absence
+}
+
+// Neighbours reports whether two templates of one source and mode start from
+// nearly the same pose, whichever placements they were given.
+func (Signal) Neighbours(probe, stored signal.Sample) bool {
+	family := func(kind string) string { return kind[:strings.LastIndexByte(kind, '/')+1] }
+	if family(probe.Kind) != family(stored.Kind) {
+		return false
+	}
+	a, b := template(probe.Data), template(stored.Data)
+	return a.check() == nil && b.check() == nil && a.pose().Angle(b.pose()) < neighbourDegrees
+}
+
+// Explain says how the movement compares with the owner's earlier ones.
+func (Signal) Explain(match signal.Match, score float64) string {
+	source, rest, _ := strings.Cut(match.Kind, "/")
+	_, placement, _ := strings.Cut(rest, "/")
+	movement := "was lifted from a " + placement
+	switch motion.Placement(placement) {
+	case motion.Hand:
+		movement = "was moved in the hand"
+	case wrist:
+		movement = "was raised"
+	}
+	// Within this many nats of zero, the odds move by less than a third.
+	const telling = 0.25
+	verdict := "is neither clearly like nor unlike"
+	if score >= telling {
+		verdict = "is like"
+	} else if score <= -telling {
+		verdict = "is unlike"
+	}
+	earlier := "one earlier pickup"
+	if n, _ := match.Detail.(int); n > 1 {
+		earlier = fmt.Sprintf("%d earlier pickups", n)
+	}
+	return fmt.Sprintf("The way the %s %s %s the owner's %s of that kind.", source, movement, verdict, earlier)
+}
