@@ -12,9 +12,9 @@ type Policy struct {
 }
 
 // DefaultPolicy approves when the evidence is not against the owner, and can
-// deny when it is about 400 times likelier from an impostor.
+// deny when it is about 90 times likelier from an impostor.
 func DefaultPolicy() Policy {
-	return Policy{Version: "default-1", Approve: 0, Deny: -6}
+	return Policy{Version: "default-1", Approve: 0, Deny: -4.5}
 }
 
 // denyingConduct is the most that behaviour may score in a denied login: about
