@@ -1,0 +1,87 @@
+// Package api is Tacit over HTTP: the bank API and the device API. It reads and
+// checks requests, calls package login, and writes replies.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/tacit/tacit"
+	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/refusal"
+)
+
+type api struct {
+	login *login.Service
+	log   *slog.Logger
+}
+
+// New returns the routes that openapi.yaml describes.
+func New(service *login.Service, log *slog.Logger) chi.Router {
+	a := &api{service, log}
+	r := chi.NewRouter()
+
+	r.Post("/v1/verifications", a.bank(a.start))
+	r.Get("/v1/verifications/{id}", a.bank(a.onVerification(service.Get)))
+	r.Post("/v1/verifications/{id}/evidence", a.bank(a.addEvidence))
+	r.Post("/v1/verifications/{id}/check", a.bank(a.check))
+	r.Post("/v1/verifications/{id}/resend", a.bank(a.onVerification(service.Resend)))
+	r.Post("/v1/verifications/{id}/cancel", a.bank(a.onVerification(service.Cancel)))
+	r.Post("/v1/verifications/{id}/feedback", a.bank(a.feedback))
+
+	r.Get("/v1/users/{user_id}", a.bank(a.user))
+	r.Delete("/v1/users/{user_id}", a.bank(onUser(service.Erase)))
+	r.Delete("/v1/users/{user_id}/profile", a.bank(onUser(service.Forget)))
+	r.Put("/v1/users/{user_id}/phone", a.bank(a.confirmPhone))
+
+	r.Get("/v1/device/status", a.device(a.onVerification(service.Get)))
+	r.Post("/v1/device/consent", a.device(a.consent))
+	r.Post("/v1/device/ready", a.device(a.onVerification(service.Recording)))
+	r.Post("/v1/device/evidence", a.device(a.addEvidence))
+	r.Post("/v1/device/check", a.device(a.deviceCheck))
+	r.Post("/v1/device/resend", a.device(a.onVerification(service.Resend)))
+
+	r.Get("/healthz", document("text/plain", []byte("ok\n")))
+	r.Get("/readyz", a.serve(anyone, a.ready))
+	r.Get("/.well-known/jwks.json", document("application/json", service.JWKS()))
+	r.Get("/openapi.yaml", document("application/yaml", tacit.OpenAPI))
+
+	r.NotFound(a.serve(anyone, func(*call) error {
+		return refusal.New(refusal.NotFound, "there is no such path; /openapi.yaml lists them")
+	}))
+	r.MethodNotAllowed(a.serve(anyone, func(c *call) error {
+		allowed := allowedMethods(r, c.request)
+		c.writer.Header().Set("Allow", allowed)
+		return refusal.New(wrongMethod, "this path takes %s", allowed)
+	}))
+	return r
+}
+
+func allowedMethods(routes chi.Routes, request *http.Request) string {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
+		if routes.Match(chi.NewRouteContext(), method, request.URL.EscapedPath()) {
+			allowed = append(allowed, method)
+		}
+	}
+	return strings.Join(allowed, ", ")
+}
+
+func document(contentType string, body []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", contentType)
+		_, _ = w.Write(body)
+	}
+}
+
+func (a *api) ready(c *call) error {
+	if err := a.login.Ready(c.request.Context()); err != nil {
+		a.log.Error("not ready", "error", err)
+		return refusal.New(unavailable, "the database does not answer")
+	}
+	document("text/plain", []byte("ok\n"))(c.writer, c.request)
+	return nil
+}

@@ -1,0 +1,170 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-json-experiment/json"
+
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/input"
+	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/refusal"
+)
+
+// call is one request and its reply.
+type call struct {
+	writer  http.ResponseWriter
+	request *http.Request
+	caller  login.Caller
+	// size is the length of the body, once it is read.
+	size int
+}
+
+// handler writes a reply, or returns an error for serve to write.
+type handler func(*call) error
+
+type authenticator func(ctx context.Context, bearer string) (login.Caller, error)
+
+func anyone(context.Context, string) (login.Caller, error) { return login.Caller{}, nil }
+
+func (a *api) bank(h handler) http.HandlerFunc { return a.serve(a.login.Bank, h) }
+
+func (a *api) device(h handler) http.HandlerFunc {
+	return a.serve(func(_ context.Context, token string) (login.Caller, error) { return a.login.Device(token) }, h)
+}
+
+// serve authenticates before it reads a byte of the body.
+func (a *api) serve(authenticate authenticator, h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		c := &call{writer: w, request: r}
+		var err error
+		if c.caller, err = authenticate(r.Context(), bearer(r)); err == nil {
+			err = h(c)
+		}
+		if err != nil {
+			a.fail(c, err)
+		}
+	}
+}
+
+func bearer(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+func (c *call) context() context.Context { return c.request.Context() }
+
+func (c *call) fromDevice() bool { return c.caller.Verification != "" }
+
+// verification is the one that the token is for, or that the path names.
+func (c *call) verification() string {
+	if c.fromDevice() {
+		return c.caller.Verification
+	}
+	return c.param("id")
+}
+
+// param decodes a part of the path. chi leaves it encoded when the path has an
+// escape that matters, such as %2F.
+func (c *call) param(name string) string {
+	value := chi.URLParam(c.request, name)
+	if c.request.URL.RawPath != "" {
+		value, _ = url.PathUnescape(value) // net/http has already refused a bad escape
+	}
+	return value
+}
+
+// The most that a body may hold, in bytes.
+const (
+	plainBody    = 32 << 10
+	evidenceBody = evidence.MaxBytes
+)
+
+// decode reads the body as JSON. With a nil destination, it accepts only an empty body or {}.
+func (c *call) decode(into any, limit int) error {
+	body, err := c.read(limit)
+	if err != nil {
+		return err
+	}
+	if into == nil {
+		if len(body) == 0 {
+			return nil
+		}
+		into = &struct{}{}
+	}
+	if len(body) == 0 {
+		return &input.Error{Problem: "is empty; this call takes a JSON object", Malformed: true}
+	}
+	return input.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), into)
+}
+
+func (c *call) read(limit int) ([]byte, error) {
+	r := c.request
+	if encoding := r.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
+		return nil, &input.Error{Field: "Content-Encoding", Problem: "is not supported; send the body uncompressed", Malformed: true}
+	}
+	var body bytes.Buffer
+	var err error
+	if r.ContentLength <= int64(limit) {
+		body.Grow(int(min(max(0, r.ContentLength), plainBody)) + bytes.MinRead)
+		_, err = body.ReadFrom(http.MaxBytesReader(c.writer, r.Body, int64(limit)))
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over || r.ContentLength > int64(limit) {
+		return nil, refusal.New(refusal.TooLarge, "the body may be at most %d bytes", limit)
+	}
+	if err != nil {
+		return nil, &input.Error{Problem: "did not arrive whole", Malformed: true}
+	}
+	c.size = body.Len()
+	return body.Bytes(), c.noteIdempotencyKey(body.Bytes())
+}
+
+// noteIdempotencyKey takes the key quoted, as the IETF draft has it, or bare, as most clients send it.
+func (c *call) noteIdempotencyKey(body []byte) error {
+	key := strings.Trim(c.request.Header.Get("Idempotency-Key"), `"`)
+	if key == "" {
+		return nil
+	}
+	if len(key) > 255 {
+		return &input.Error{Field: "Idempotency-Key", Problem: "may be at most 255 bytes long", Malformed: true}
+	}
+	digest := sha256.Sum256(body)
+	c.caller.IdempotencyKey, c.caller.Request = key, c.request.URL.Path+" "+string(digest[:])
+	return nil
+}
+
+func (c *call) reply(status int, body any) error { return c.write(status, "application/json", body) }
+
+func (c *call) write(status int, contentType string, body any) error {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	header := c.writer.Header()
+	header.Set("Content-Type", contentType)
+	header.Set("Content-Length", strconv.Itoa(len(data)+1))
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	c.writer.WriteHeader(status)
+	_, _ = c.writer.Write(append(data, '\n'))
+	return nil
+}
+
+// done replies 204 unless there is an error.
+func (c *call) done(err error) error {
+	if err == nil {
+		c.writer.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}

@@ -1,0 +1,153 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/tacit/tacit/api/wire"
+	"github.com/tacit/tacit/internal/input"
+	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/otp"
+)
+
+func (a *api) start(c *call) error {
+	var body wire.StartRequest
+	if err := c.decode(&body, plainBody); err != nil {
+		return err
+	}
+	request, err := startRequest(&body)
+	if err != nil {
+		return err
+	}
+	view, err := a.login.Start(c.context(), c.caller, request)
+	if err != nil {
+		return err
+	}
+	reply := verification(view)
+	reply.DeviceToken = a.login.DeviceToken(view.ID)
+	reply.PageURL = a.login.PublicURL("/verify/" + reply.DeviceToken)
+	c.writer.Header().Set("Location", a.login.PublicURL("/v1/verifications/"+view.ID))
+	return c.reply(http.StatusCreated, reply)
+}
+
+// onVerification serves an operation that takes no body.
+func (a *api) onVerification(operation func(context.Context, login.Caller, string) (*login.View, error)) handler {
+	return func(c *call) error {
+		if err := c.decode(nil, plainBody); err != nil {
+			return err
+		}
+		return c.show(operation(c.context(), c.caller, c.verification()))
+	}
+}
+
+func (a *api) addEvidence(c *call) error {
+	var body wire.Evidence
+	if err := c.decode(&body, evidenceBody); err != nil {
+		return err
+	}
+	if err := body.Validate(); err != nil {
+		return err
+	}
+	_, err := a.login.AddEvidence(c.context(), c.caller, c.verification(), login.Upload{Evidence: &body, Bytes: c.size})
+	return c.done(err)
+}
+
+func (a *api) check(c *call) error {
+	var body wire.CheckRequest
+	if err := c.decode(&body, evidenceBody); err != nil {
+		return err
+	}
+	return a.judge(c, body)
+}
+
+func (a *api) deviceCheck(c *call) error {
+	var body wire.DeviceCheckRequest
+	if err := c.decode(&body, evidenceBody); err != nil {
+		return err
+	}
+	return a.judge(c, wire.CheckRequest{Code: body.Code, Evidence: body.Evidence})
+}
+
+func (a *api) judge(c *call, body wire.CheckRequest) error {
+	if err := cmp.Or(checkCode("code", body.Code), checkTransaction(body.Transaction), input.Within("evidence", body.Evidence.Validate())); err != nil {
+		return err
+	}
+	return c.show(a.login.Check(c.context(), c.caller, c.verification(), login.Guess{
+		Code: body.Code, Transaction: body.Transaction, Upload: login.Upload{Evidence: body.Evidence, Bytes: c.size},
+	}))
+}
+
+func (a *api) consent(c *call) error {
+	var body wire.ConsentRequest
+	if err := c.decode(&body, plainBody); err != nil {
+		return err
+	}
+	if body.Consent == nil {
+		return input.Missing("consent")
+	}
+	if err := checkWording(body.Consent, body.ConsentWording); err != nil {
+		return err
+	}
+	return c.show(a.login.Consent(c.context(), c.caller, c.verification(), *body.Consent, body.ConsentWording))
+}
+
+func (a *api) feedback(c *call) error {
+	var body wire.FeedbackRequest
+	if err := c.decode(&body, plainBody); err != nil {
+		return err
+	}
+	if err := cmp.Or(required("verdict", string(body.Verdict)), unless(body.Verdict.Valid(), "verdict", "must be genuine or fraud")); err != nil {
+		return err
+	}
+	return c.show(a.login.Feedback(c.context(), c.caller, c.verification(), store.Verdict(body.Verdict)))
+}
+
+// show replies with as much of a verification as the caller may know.
+func (c *call) show(view *login.View, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case c.fromDevice():
+		return c.reply(http.StatusOK, deviceStatus(view))
+	default:
+		return c.reply(http.StatusOK, verification(view))
+	}
+}
+
+func verification(v *login.View) *wire.Verification {
+	reply := &wire.Verification{
+		ID: v.ID, Status: wire.Status(v.Status), UserID: v.UserID, Phone: v.Phone, Purpose: v.Purpose, Transaction: v.Transaction,
+		CreatedAt: v.Created, ExpiresAt: v.Expires, ExpiresIn: seconds(v.ExpiresIn), ResendIn: seconds(v.ResendIn),
+		AttemptsLeft: v.AttemptsLeft, DecidedAt: v.Decided, Decision: v.Decision, Assertion: v.Assertion,
+		Verdict: wire.Verdict(v.Verdict), Case: wire.VerificationCase(v.Case), Erased: v.Erased,
+	}
+	for _, d := range v.Deliveries {
+		delivery := wire.Delivery{Status: wire.DeliveryStatus(d.Status), Gateway: wire.DeliveryGateway(d.Gateway), Reference: d.Reference}
+		for _, e := range d.Events {
+			delivery.Timeline = append(delivery.Timeline, wire.DeliveryEvent{At: e.At, Status: wire.DeliveryStatus(e.Status), Detail: e.Detail})
+		}
+		reply.Deliveries = append(reply.Deliveries, delivery)
+	}
+	return reply
+}
+
+func deviceStatus(v *login.View) wire.DeviceStatus {
+	reply := wire.DeviceStatus{Status: deviceState(v.Status)}
+	if v.Status == otp.Pending {
+		reply.ExpiresIn, reply.ResendIn, reply.AttemptsLeft = new(seconds(v.ExpiresIn)), new(seconds(v.ResendIn)), &v.AttemptsLeft
+		if len(v.Deliveries) == 0 {
+			reply.Status = wire.DeviceStatusStatusWaiting
+		}
+	}
+	return reply
+}
+
+// deviceState hides the outcome, which would tell a thief what to change.
+func deviceState(status otp.Status) wire.DeviceStatusStatus {
+	if status.Decided() {
+		return wire.DeviceStatusStatusFinished
+	}
+	return wire.DeviceStatusStatus(status)
+}

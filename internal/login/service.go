@@ -1,0 +1,103 @@
+// Package login is the one orchestrator. It takes a request from any interface
+// through otp, the signals and fusion, and stores the result in one transaction.
+package login
+
+import (
+	"context"
+	"crypto/rand"
+	"io"
+	"log/slog"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/tacit/tacit/internal/assertion"
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/scoring"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/otp/phone"
+	"github.com/tacit/tacit/otp/sms"
+)
+
+// Options are what a Service is made of. Clock and Random default to the system's.
+type Options struct {
+	Store     *store.Store
+	Config    *config.Config
+	Engine    *scoring.Engine
+	Sender    sms.Sender
+	Countries phone.Countries
+	// PublicURL is where banks and customers reach the service, with no trailing slash.
+	PublicURL *url.URL
+	Log       *slog.Logger
+	Clock     func() time.Time
+	// Random is what codes are drawn from.
+	Random io.Reader
+}
+
+// Service runs logins. It keeps no state of its own, and is safe for concurrent use.
+type Service struct {
+	opt    Options
+	signer *assertion.Signer
+	outbox outbox
+}
+
+// New returns a service. Call Run for its background work.
+func New(o Options) (*Service, error) {
+	if o.Clock == nil {
+		o.Clock = time.Now
+	}
+	if o.Random == nil {
+		o.Random = rand.Reader
+	}
+	signer, err := assertion.NewSigner(o.PublicURL.String(), o.Store.Keys().Signing)
+	if err != nil {
+		return nil, err
+	}
+	return &Service{opt: o, signer: signer, outbox: outbox{wake: make(chan struct{}, 1)}}, nil
+}
+
+// Now is the service's time, at the precision that the store keeps.
+func (s *Service) Now() time.Time { return s.opt.Clock().Truncate(time.Millisecond).UTC() }
+
+// PublicURL returns the address of a path on the service.
+func (s *Service) PublicURL(path string) string { return s.opt.PublicURL.String() + path }
+
+// JWKS returns the keys that verify assertions.
+func (s *Service) JWKS() []byte { return s.signer.JWKS() }
+
+// Ready reports whether the database answers.
+func (s *Service) Ready(ctx context.Context) error {
+	return s.opt.Store.Read(ctx, func(tx *store.Tx) error {
+		_, err := tx.DueVerifications(s.Now(), 1)
+		return err
+	})
+}
+
+// Run retries sends and deletes what is no longer to be kept, until ctx ends. It
+// returns once the sends in hand have finished.
+func (s *Service) Run(ctx context.Context) {
+	var loops sync.WaitGroup
+	loops.Go(func() { s.repeat(ctx, "sending", 250*time.Millisecond, s.outbox.wake, s.Dispatch) })
+	loops.Go(func() { s.repeat(ctx, "purging", time.Minute, nil, s.Purge) })
+	loops.Wait()
+	s.Settle()
+}
+
+func (s *Service) repeat(ctx context.Context, name string, every time.Duration, wake <-chan struct{}, work func(context.Context) error) {
+	ticker := time.NewTicker(every)
+	defer ticker.Stop()
+	for {
+		if err := work(ctx); err != nil && ctx.Err() == nil {
+			s.opt.Log.Error(name+" failed", "error", err)
+		}
+		select {
+		case <-ticker.C:
+		case <-wake:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Purge deletes whatever has been kept for as long as it may be.
+func (s *Service) Purge(ctx context.Context) error { return s.opt.Store.Purge(ctx, s.Now()) }

@@ -1,0 +1,120 @@
+package login
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tacit/tacit/internal/input"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/otp"
+	"github.com/tacit/tacit/otp/message"
+	"github.com/tacit/tacit/otp/phone"
+	"github.com/tacit/tacit/otp/sms"
+)
+
+// Request is what a bank asks for when it starts a verification.
+type Request struct {
+	UserID, Phone string
+	Message       message.Request
+	// Consent is nil to leave the user's standing consent, if any, in force.
+	Consent        *bool
+	ConsentWording string
+	Learn          bool
+	// OnReady holds the SMS until the device says that it is recording.
+	OnReady   bool
+	ReturnURL string
+}
+
+// Start makes a verification and, unless it is to wait, sends its code.
+func (s *Service) Start(ctx context.Context, c Caller, r Request) (*View, error) {
+	number, err := s.parseNumber(r.Phone)
+	if err != nil {
+		return nil, err
+	}
+	return s.change(ctx, c, "", func(st *step) error {
+		if r.ReturnURL != "" && !slices.Contains(st.settings.ReturnURLs, r.ReturnURL) {
+			return input.Invalid("return_url", "is not one of the tenant's return_urls in the configuration file")
+		}
+		user, err := st.tx.User(st.tenant, st.tenant.UserRef(r.UserID))
+		if err != nil {
+			return err
+		}
+		challenge, err := otp.Issue(st.settings.Rules, s.opt.Random, st.now)
+		if err != nil {
+			return err
+		}
+		user.ID = r.UserID
+		st.v = &store.Verification{
+			ID: store.NewVerificationID(st.now), Tenant: st.tenant, User: user, NumberRef: st.tenant.NumberRef(number.E164), Created: st.now,
+			Private: store.Private{Challenge: challenge, Phone: number, Message: r.Message, ReturnURL: r.ReturnURL, Learn: r.Learn},
+		}
+		st.noteBankConsent(r.Consent, r.ConsentWording)
+		if r.OnReady {
+			_, err := st.maySend()
+			return err
+		}
+		return st.send()
+	})
+}
+
+func (s *Service) parseNumber(text string) (phone.Number, error) {
+	number, err := phone.Parse(text)
+	if err != nil {
+		return number, err
+	}
+	return number, s.opt.Countries.Allow(number)
+}
+
+// Resend sends the same code again, or for the first time if it was waiting.
+func (s *Service) Resend(ctx context.Context, c Caller, id string) (*View, error) {
+	return s.change(ctx, c, id, (*step).send)
+}
+
+// Recording sends a code that was waiting for the device. It does nothing if the code is out.
+func (s *Service) Recording(ctx context.Context, c Caller, id string) (*View, error) {
+	return s.change(ctx, c, id, func(st *step) error {
+		if st.v.Challenge.Sends > 0 {
+			return st.v.Challenge.Open(st.now)
+		}
+		return st.send()
+	})
+}
+
+// Cancel ends a pending verification.
+func (s *Service) Cancel(ctx context.Context, c Caller, id string) (*View, error) {
+	return s.change(ctx, c, id, func(st *step) error {
+		if err := st.v.Challenge.Cancel(st.now); err != nil {
+			return err
+		}
+		return st.tx.DropUploads(st.v)
+	})
+}
+
+// maySend refuses a send that a block or a limit forbids.
+func (st *step) maySend() (*store.Number, error) {
+	if err := st.v.User.Guesses.Allow(st.now); err != nil {
+		return nil, err
+	}
+	number, err := st.tx.Number(st.v.NumberRef)
+	if err != nil {
+		return nil, err
+	}
+	return number, number.Sends.Allow(st.settings.Rules.PerNumber, "number", st.now)
+}
+
+// send puts the code in the outbox.
+func (st *step) send() error {
+	if err := st.v.Challenge.Send(st.settings.Rules, st.now); err != nil {
+		return err
+	}
+	number, err := st.maySend()
+	if err != nil {
+		return err
+	}
+	number.Sends.Add(st.settings.Rules.PerNumber, st.v.ID, st.now)
+	st.v.Deliveries = append(st.v.Deliveries, sms.Queue(st.now))
+	if st.outbox.room() > 0 {
+		st.claim()
+	}
+	return st.tx.SaveNumber(number)
+}

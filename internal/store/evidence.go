@@ -1,0 +1,72 @@
+package store
+
+import (
+	"crypto/sha256"
+	"errors"
+	"time"
+
+	"github.com/tacit/tacit/internal/evidence"
+)
+
+// Uploads is a verification's evidence, pseudonymised, by who sent it.
+type Uploads struct {
+	Bank   Layer `cbor:",omitzero"`
+	Device Layer `cbor:",omitzero"`
+}
+
+// Layer is one sender's uploads, merged.
+type Layer struct {
+	Evidence *evidence.Evidence
+	// Digests identify the uploads, and Bytes is their size as sent.
+	Digests []Digest
+	Bytes   int
+}
+
+// Digest identifies an upload by its content, however its JSON was laid out.
+type Digest [sha256.Size]byte
+
+// DigestOf returns the digest of some evidence.
+func DigestOf(e *evidence.Evidence) Digest { return sha256.Sum256(encode(e)) }
+
+// Evidence returns the whole, in which the bank's parts win over the device's. It may be nil.
+func (u *Uploads) Evidence() *evidence.Evidence {
+	return evidence.Overlay(u.Device.Evidence, u.Bank.Evidence)
+}
+
+// Uploads returns a verification's evidence, which is empty if none is kept.
+func (tx *Tx) Uploads(v *Verification) (*Uploads, error) {
+	uploads := &Uploads{}
+	if !v.HasEvidence {
+		return uploads, nil
+	}
+	var sealed []byte
+	switch err := tx.get(`SELECT sealed FROM evidence WHERE verification_id = ?`, []any{v.ID}, &sealed); {
+	case errors.Is(err, ErrNotFound):
+		return uploads, nil
+	case err != nil:
+		return nil, err
+	}
+	return uploads, unseal(v.User.key, "evidence "+v.ID, sealed, uploads)
+}
+
+// SaveUploads stores a verification's evidence. The verification must be saved afterwards.
+func (tx *Tx) SaveUploads(v *Verification, uploads *Uploads, keepUntil time.Time) error {
+	v.HasEvidence = true
+	return tx.exec(`INSERT INTO evidence (verification_id, keep_until, sealed) VALUES (?, ?, ?)
+		ON CONFLICT (verification_id) DO UPDATE SET keep_until = excluded.keep_until, sealed = excluded.sealed`,
+		v.ID, millis(keepUntil), v.User.key.Seal("evidence "+v.ID, encode(uploads)))
+}
+
+// DropUploads deletes a verification's evidence. The verification must be saved afterwards.
+func (tx *Tx) DropUploads(v *Verification) error {
+	if !v.HasEvidence {
+		return nil
+	}
+	v.HasEvidence, v.Device = false, ""
+	return tx.exec(`DELETE FROM evidence WHERE verification_id = ?`, v.ID)
+}
+
+// DropUserUploads deletes the evidence of all of a user's verifications.
+func (tx *Tx) DropUserUploads(u *User) error {
+	return tx.exec(`DELETE FROM evidence WHERE verification_id IN (SELECT id FROM verifications WHERE user_ref = ?)`, []byte(u.Ref))
+}

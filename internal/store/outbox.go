@@ -1,0 +1,39 @@
+package store
+
+import (
+	"time"
+
+	"github.com/tacit/tacit/otp/sms"
+)
+
+// The outbox is the verifications with a delivery that is due. A send is queued
+// by the write that allows it, and its text is made only when it goes out.
+
+func nextDue(deliveries []sms.Delivery) (next time.Time) {
+	for _, d := range deliveries {
+		if !d.Due.IsZero() && (next.IsZero() || d.Due.Before(next)) {
+			next = d.Due
+		}
+	}
+	return next
+}
+
+// DueVerifications returns the ids of verifications with a delivery that is due, oldest first.
+func (tx *Tx) DueVerifications(now time.Time, most int) ([]string, error) {
+	return list(tx, `SELECT id FROM verifications WHERE due_at <= ? ORDER BY due_at LIMIT ?`, []any{millis(now), most}, oneColumn[string])
+}
+
+// Deliveries returns a verification's sends without decrypting the rest.
+func (tx *Tx) Deliveries(id string) (deliveries []sms.Delivery, err error) {
+	var data []byte
+	if err := tx.get(`SELECT deliveries FROM verifications WHERE id = ?`, []any{id}, &data); err != nil {
+		return nil, err
+	}
+	err = decode(data, &deliveries)
+	return deliveries, err
+}
+
+// SaveDeliveries stores a verification's sends.
+func (tx *Tx) SaveDeliveries(id string, deliveries []sms.Delivery) error {
+	return tx.exec(`UPDATE verifications SET due_at = ?, deliveries = ? WHERE id = ?`, millis(nextDue(deliveries)), encode(deliveries), id)
+}

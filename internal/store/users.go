@@ -1,0 +1,153 @@
+package store
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"time"
+
+	"github.com/tacit/tacit/internal/scoring"
+	"github.com/tacit/tacit/internal/vault"
+	"github.com/tacit/tacit/otp"
+)
+
+// User is one of a tenant's customers.
+type User struct {
+	Tenant *Tenant
+	Ref    Ref
+	UserLimits
+	Personal
+	// Known is false for a user who has not been saved yet, or was erased.
+	Known bool
+
+	// key is the user's own, so that destroying it destroys everything of theirs.
+	key vault.Key
+	// These are the row as it is stored, so that an unchanged user is not written.
+	wrappedKey, limits, personal []byte
+}
+
+// UserLimits is what outlasts erasure while a block runs.
+type UserLimits struct {
+	Guesses otp.Guesses `cbor:",omitzero"`
+}
+
+// Personal is the part of a user that is encrypted.
+type Personal struct {
+	// ID is the bank's id for the user.
+	ID string
+	// Number is the confirmed number, and FormerNumber the one before it.
+	Number       ConfirmedNumber `cbor:",omitzero"`
+	FormerNumber ConfirmedNumber `cbor:",omitzero"`
+	Consent      *Consent        `cbor:",omitzero"`
+	// Withdrawn is when consent was last withdrawn.
+	Withdrawn  time.Time `cbor:",omitzero"`
+	HasProfile bool      `cbor:",omitzero"`
+}
+
+// ConfirmedNumber is a number that is accepted as the user's.
+type ConfirmedNumber struct {
+	E164 string
+	At   time.Time
+	// Verification is the login that brought it, or "" if the bank named it.
+	Verification string `cbor:",omitzero"`
+}
+
+// Consent records that a user agreed to have evidence collected.
+type Consent struct {
+	At time.Time
+	// By is "bank" or "customer".
+	By      string
+	Wording string
+}
+
+// UserRef returns the ref of the bank's id for a user.
+func (t *Tenant) UserRef(id string) Ref { return t.Ref("user", id) }
+
+// User returns the user with a ref. If there is none, it returns a new one that is not yet Known.
+func (tx *Tx) User(t *Tenant, ref Ref) (*User, error) {
+	u := &User{Tenant: t, Ref: ref}
+	var sealed []byte
+	err := tx.get(`SELECT limits, data_key, sealed FROM users WHERE ref = ?`, []any{[]byte(ref)}, &u.limits, &u.wrappedKey, &sealed)
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return nil, err
+	}
+	return u, u.open(sealed)
+}
+
+func (u *User) open(sealed []byte) (err error) {
+	if err := decode(u.limits, &u.UserLimits); err != nil {
+		return err
+	}
+	if u.Known = u.wrappedKey != nil; !u.Known {
+		u.key = vault.NewKey()
+		return nil
+	}
+	if u.key, err = u.Tenant.key.OpenKey(string(u.Ref), u.wrappedKey); err != nil {
+		return err
+	}
+	if u.personal, err = u.key.Open("user", sealed); err != nil {
+		return err
+	}
+	return decode(u.personal, &u.Personal)
+}
+
+// SaveUser stores a user who is new or has changed.
+func (tx *Tx) SaveUser(u *User) error {
+	limits, personal := encode(&u.UserLimits), encode(&u.Personal)
+	if bytes.Equal(limits, u.limits) && bytes.Equal(personal, u.personal) {
+		return nil
+	}
+	if !u.Known {
+		u.wrappedKey = u.Tenant.key.Seal(string(u.Ref), u.key[:])
+	}
+	u.Known, u.limits, u.personal = true, limits, personal
+	return tx.exec(`INSERT INTO users (ref, limits, data_key, sealed) VALUES (?, ?, ?, ?)
+		ON CONFLICT (ref) DO UPDATE SET limits = excluded.limits, data_key = excluded.data_key, sealed = excluded.sealed, keep_until = NULL`,
+		[]byte(u.Ref), limits, u.wrappedKey, u.key.Seal("user", personal))
+}
+
+// RadioHasher returns the function that replaces this user's radio addresses.
+func (u *User) RadioHasher() func(address string) string {
+	hasher := u.key.Hasher("radio")
+	return func(address string) string {
+		sum := hasher.Sum(address)
+		return base64.RawURLEncoding.EncodeToString(sum[:12])
+	}
+}
+
+// Profile returns the user's profile, which is empty if there is none.
+func (tx *Tx) Profile(u *User) (*scoring.Profile, error) {
+	profile := &scoring.Profile{}
+	if !u.HasProfile {
+		return profile, nil
+	}
+	var sealed []byte
+	if err := tx.get(`SELECT sealed FROM profiles WHERE user_ref = ?`, []any{[]byte(u.Ref)}, &sealed); err != nil {
+		if errors.Is(err, ErrNotFound) {
+			err = errors.New("a user's profile is missing from the database")
+		}
+		return nil, err
+	}
+	data, err := u.key.Open("profile", sealed)
+	if err != nil {
+		return nil, err
+	}
+	return profile, profile.UnmarshalBinary(data)
+}
+
+// SaveProfile stores a profile, or deletes an empty one. The user must be saved afterwards.
+func (tx *Tx) SaveProfile(u *User, profile *scoring.Profile) error {
+	had := u.HasProfile
+	if u.HasProfile = !profile.Empty(); !u.HasProfile {
+		if !had {
+			return nil
+		}
+		return tx.exec(`DELETE FROM profiles WHERE user_ref = ?`, []byte(u.Ref))
+	}
+	data, err := profile.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	return tx.exec(`INSERT INTO profiles (user_ref, sealed) VALUES (?, ?) ON CONFLICT (user_ref) DO UPDATE SET sealed = excluded.sealed`,
+		[]byte(u.Ref), u.key.Seal("profile", data))
+}

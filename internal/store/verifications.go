@@ -1,0 +1,146 @@
+package store
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"encoding/hex"
+	"time"
+
+	"github.com/tacit/tacit/fusion"
+	"github.com/tacit/tacit/otp"
+	"github.com/tacit/tacit/otp/message"
+	"github.com/tacit/tacit/otp/phone"
+	"github.com/tacit/tacit/otp/sms"
+)
+
+// Verification is one login.
+type Verification struct {
+	ID     string
+	Tenant *Tenant
+	// User is nil once the user is erased. Private then holds only the
+	// challenge's status and end.
+	User      *User
+	NumberRef Ref
+	// Device is the hashed id of the device that the verification is bound to.
+	Device           string
+	Created, Decided time.Time
+	Decision         *fusion.Decision
+	Verdict          Verdict
+	// Case is why an analyst should look at this login, or "".
+	Case       string
+	Deliveries []sms.Delivery
+	Private
+}
+
+// Verdict is the bank's word on who made a login.
+type Verdict string
+
+// The verdicts.
+const (
+	Genuine Verdict = "genuine"
+	Fraud   Verdict = "fraud"
+)
+
+// Private is the part of a verification that is encrypted.
+type Private struct {
+	Challenge otp.Challenge
+	Phone     phone.Number
+	Message   message.Request
+	ReturnURL string `cbor:",omitzero"`
+	// Learn is unset if the login must not teach.
+	Learn bool `cbor:",omitzero"`
+	// Withheld is set if the bank or the customer said no to evidence for this login.
+	Withheld bool `cbor:",omitzero"`
+	// Offered is consent given on the device, which takes effect with the right code.
+	Offered     *Consent `cbor:",omitzero"`
+	HasEvidence bool     `cbor:",omitzero"`
+	Assertion   string   `cbor:",omitzero"`
+}
+
+// NewVerificationID returns an id that sorts by time and has 80 random bits. It
+// has the form of a Twilio verification SID, so that one id serves both APIs.
+func NewVerificationID(now time.Time) string {
+	var id [16]byte
+	binary.BigEndian.PutUint64(id[:], uint64(now.UnixMilli())<<16)
+	rand.Read(id[6:])
+	return "VE" + hex.EncodeToString(id[:])
+}
+
+// CreateVerification stores a new verification.
+func (tx *Tx) CreateVerification(v *Verification) error {
+	return tx.exec(`INSERT INTO verifications
+		(id, tenant_id, user_ref, number_ref, status, created_at, expires_at, due_at, deliveries, sealed)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		v.ID, v.Tenant.ID, []byte(v.User.Ref), []byte(v.NumberRef), string(v.Challenge.Status), millis(v.Created),
+		millis(v.Challenge.Expires), millis(nextDue(v.Deliveries)), encode(v.Deliveries), v.seal())
+}
+
+// SaveVerification stores the changes to a verification whose user is not erased.
+func (tx *Tx) SaveVerification(v *Verification) error {
+	var decision any
+	if v.Decision != nil {
+		decision = encode(v.Decision)
+	}
+	return tx.exec(`UPDATE verifications SET device_ref = ?, status = ?, expires_at = ?, decided_at = ?, verdict = ?,
+		case_reason = ?, due_at = ?, deliveries = ?, decision = ?, sealed = ? WHERE id = ?`,
+		text(v.Device), string(v.Challenge.Status), millis(v.Challenge.Expires), millis(v.Decided), text(v.Verdict),
+		text(v.Case), millis(nextDue(v.Deliveries)), encode(v.Deliveries), decision, v.seal(), v.ID)
+}
+
+func (v *Verification) seal() []byte { return v.User.key.Seal(v.ID, encode(&v.Private)) }
+
+// verificationRow is a verification and its user as the database gives them.
+type verificationRow struct {
+	Verification
+	tenant                                   int64
+	user                                     User
+	deliveries, decision, sealed, userSealed []byte
+}
+
+const selectVerifications = `SELECT v.id, v.tenant_id, v.user_ref, v.number_ref, v.device_ref, v.status, v.created_at,
+	v.expires_at, v.decided_at, v.verdict, v.case_reason, v.deliveries, v.decision, v.sealed, u.limits, u.data_key, u.sealed
+	FROM verifications v LEFT JOIN users u ON u.ref = v.user_ref `
+
+func (r *verificationRow) columns() []any {
+	return []any{
+		&r.ID, &r.tenant, (*[]byte)(&r.user.Ref), (*[]byte)(&r.NumberRef), textInto[string]{&r.Device},
+		textInto[otp.Status]{&r.Challenge.Status}, timeInto{&r.Created}, timeInto{&r.Challenge.Expires}, timeInto{&r.Decided},
+		textInto[Verdict]{&r.Verdict}, textInto[string]{&r.Case}, &r.deliveries, &r.decision, &r.sealed,
+		&r.user.limits, &r.user.wrappedKey, &r.userSealed,
+	}
+}
+
+func (r *verificationRow) open(tx *Tx) (v *Verification, err error) {
+	v = &r.Verification
+	if v.Tenant, err = tx.tenant(r.tenant); err != nil {
+		return nil, err
+	}
+	if err := decode(r.deliveries, &v.Deliveries); err != nil {
+		return nil, err
+	}
+	if err := decode(r.decision, &v.Decision); err != nil || r.sealed == nil {
+		return v, err
+	}
+	v.User, r.user.Tenant = &r.user, v.Tenant
+	if err := v.User.open(r.userSealed); err != nil {
+		return nil, err
+	}
+	return v, unseal(v.User.key, v.ID, r.sealed, &v.Private)
+}
+
+// Verification returns a verification, whichever tenant it belongs to, with its user.
+func (tx *Tx) Verification(id string) (*Verification, error) {
+	var row verificationRow
+	if err := tx.get(selectVerifications+`WHERE v.id = ?`, []any{id}, row.columns()...); err != nil {
+		return nil, err
+	}
+	return row.open(tx)
+}
+
+// MoveCases changes the reason for a case on the decided logins that v's device
+// made for v's user after v. An empty reason stands for no case.
+func (tx *Tx) MoveCases(v *Verification, from, to string) error {
+	return tx.exec(`UPDATE verifications SET case_reason = ?
+		WHERE user_ref = ? AND device_ref = ? AND decided_at >= ? AND id != ? AND COALESCE(case_reason, '') = ?`,
+		text(to), []byte(v.User.Ref), v.Device, millis(v.Decided), v.ID, from)
+}

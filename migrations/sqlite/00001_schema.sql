@@ -1,0 +1,79 @@
+-- Times are Unix milliseconds. A column called sealed is encrypted; a ref is a
+-- hash keyed per tenant; any other BLOB is CBOR that names nobody.
+
+-- +goose Up
+CREATE TABLE keyring (
+    name   TEXT PRIMARY KEY,
+    sealed BLOB NOT NULL -- under the master key
+) STRICT;
+
+CREATE TABLE tenants (
+    id   INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE
+) STRICT;
+
+CREATE TABLE api_keys (
+    hash       BLOB PRIMARY KEY, -- SHA-256 of the key
+    id         TEXT NOT NULL UNIQUE,
+    tenant_id  INTEGER NOT NULL,
+    twilio     INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    ends_at    INTEGER
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE users (
+    ref        BLOB PRIMARY KEY,
+    limits     BLOB NOT NULL,
+    data_key   BLOB,   -- sealed under the tenant's key; NULL once erased
+    sealed     BLOB,   -- under data_key, as is everything else of this user's
+    keep_until INTEGER -- set once erased, while a block runs
+) STRICT, WITHOUT ROWID;
+CREATE INDEX users_to_purge ON users (keep_until) WHERE keep_until IS NOT NULL;
+
+CREATE TABLE profiles (
+    user_ref BLOB NOT NULL UNIQUE,
+    sealed   BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE numbers (
+    ref        BLOB PRIMARY KEY,
+    limits     BLOB NOT NULL,
+    keep_until INTEGER -- NULL once the number has completed a verification
+) STRICT, WITHOUT ROWID;
+CREATE INDEX numbers_to_purge ON numbers (keep_until) WHERE keep_until IS NOT NULL;
+
+CREATE TABLE verifications (
+    id          TEXT NOT NULL UNIQUE, -- sorts by time
+    tenant_id   INTEGER NOT NULL,
+    user_ref    BLOB,                 -- this, the next two and sealed are NULL once erased
+    number_ref  BLOB,
+    device_ref  TEXT,
+    status      TEXT NOT NULL,        -- stays 'pending' when the code expires
+    created_at  INTEGER NOT NULL,
+    expires_at  INTEGER NOT NULL,
+    decided_at  INTEGER,
+    verdict     TEXT,
+    case_reason TEXT,
+    due_at      INTEGER,              -- the outbox: when a delivery next needs attention
+    deliveries  BLOB,
+    decision    BLOB,
+    sealed      BLOB
+) STRICT;
+CREATE INDEX verifications_of_user ON verifications (user_ref, id);
+CREATE INDEX verifications_outbox ON verifications (due_at) WHERE due_at IS NOT NULL;
+
+CREATE TABLE evidence (
+    verification_id TEXT NOT NULL UNIQUE,
+    keep_until      INTEGER NOT NULL,
+    sealed          BLOB NOT NULL
+) STRICT;
+CREATE INDEX evidence_to_purge ON evidence (keep_until);
+
+-- Replies kept for Idempotency-Key.
+CREATE TABLE replies (
+    ref        BLOB NOT NULL UNIQUE,
+    user_ref   BLOB NOT NULL,
+    keep_until INTEGER NOT NULL,
+    sealed     BLOB NOT NULL
+) STRICT;
+CREATE INDEX replies_to_purge ON replies (keep_until);

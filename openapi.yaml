@@ -1,0 +1,690 @@
+openapi: 3.0.3
+info:
+  title: Tacit
+  version: "1"
+  license: {name: Apache-2.0, url: "https://www.apache.org/licenses/LICENSE-2.0"}
+  description: |
+    Tacit sends SMS one-time codes, and checks that the person typing the code is the phone's owner.
+
+    Requests are JSON in UTF-8, and unknown fields are refused. Replies may gain fields, so ignore those that you do not
+    know. Errors are RFC 9457 problem documents: switch on `code`.
+servers:
+  - url: /
+security:
+  - apiKey: []
+tags:
+  - {name: Verifications, description: "Called by the bank's servers, with an API key."}
+  - {name: Users, description: "Called by the bank's servers, with an API key."}
+  - {name: Device, description: "Called by the customer's phone, with one verification's device token. It never learns a score, a reason or the outcome."}
+  - {name: Service, description: Open to anyone who can reach the service.}
+
+paths:
+  /v1/verifications:
+    post:
+      tags: [Verifications]
+      operationId: startVerification
+      summary: Start a verification
+      description: Makes a code and sends it, or holds it until the device is ready.
+      parameters: [$ref: "#/components/parameters/IdempotencyKey"]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/StartRequest"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Verification"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Limited"}
+  /v1/verifications/{id}:
+    parameters: [$ref: "#/components/parameters/VerificationID"]
+    get:
+      tags: [Verifications]
+      operationId: getVerification
+      summary: Read a verification
+      description: Final states stay readable.
+      responses:
+        "200": {$ref: "#/components/responses/Verification"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+  /v1/verifications/{id}/evidence:
+    parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
+    post:
+      tags: [Verifications]
+      operationId: addEvidence
+      summary: Add evidence
+      description: |
+        Parts are merged. A series that starts after the stored one ends continues it; any other part replaces the stored
+        part; a repeated upload changes nothing. The first device to send evidence binds the verification, except that
+        the bank's evidence wins over what came with the device token.
+      requestBody: {$ref: "#/components/requestBodies/Evidence"}
+      responses:
+        "204": {description: The evidence is stored.}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /v1/verifications/{id}/check:
+    parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
+    post:
+      tags: [Verifications]
+      operationId: checkVerification
+      summary: Check the code
+      description: |
+        A right code gives 200 and the decided verification, **whatever the outcome**: let the customer in only if `status` is
+        `approved`. A wrong code is a 422 with `attempts_left`. Any other error uses up no guess.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CheckRequest"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Verification"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Limited"}
+  /v1/verifications/{id}/resend:
+    parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
+    post:
+      tags: [Verifications]
+      operationId: resendCode
+      summary: Send the code again
+      description: Repeats the same code and does not extend its life. A code that was waiting for the device is sent now.
+      responses:
+        "200": {$ref: "#/components/responses/Verification"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Limited"}
+  /v1/verifications/{id}/cancel:
+    parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
+    post:
+      tags: [Verifications]
+      operationId: cancelVerification
+      summary: Cancel a verification
+      description: Voids the code and deletes the evidence.
+      responses:
+        "200": {$ref: "#/components/responses/Verification"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /v1/verifications/{id}/feedback:
+    parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
+    post:
+      tags: [Verifications]
+      operationId: giveFeedback
+      summary: Say who really logged in
+      description: |
+        Accepted on any login whose code was right, while its evidence is kept. `genuine` teaches the login's device, place
+        and number, and undoes its penalty. `fraud` removes what it taught and revokes a device that it introduced. A later
+        verdict corrects an earlier one, and none changes `status`.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/FeedbackRequest"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Verification"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+
+  /v1/users/{user_id}:
+    parameters: [$ref: "#/components/parameters/UserID"]
+    get:
+      tags: [Users]
+      operationId: getUser
+      summary: See what is enrolled
+      responses:
+        "200":
+          description: The user.
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+    delete:
+      tags: [Users]
+      operationId: eraseUser
+      summary: Erase a user
+      description: Destroys the user's data key. Only decisions that are tied to nobody, and a running block, remain.
+      responses:
+        "204": {description: The user is erased.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+  /v1/users/{user_id}/profile:
+    parameters: [$ref: "#/components/parameters/UserID"]
+    delete:
+      tags: [Users]
+      operationId: forgetProfile
+      summary: Forget the profile
+      description: Deletes the profile and all kept evidence, and withdraws consent. The next login is ordinary SMS OTP.
+      responses:
+        "204": {description: The profile is gone.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+  /v1/users/{user_id}/phone:
+    parameters: [$ref: "#/components/parameters/UserID"]
+    put:
+      tags: [Users]
+      operationId: confirmPhone
+      summary: Confirm a number
+      description: A login at any other number is a step-up at best. The user need not have logged in yet.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/PhoneRequest"}}}
+      responses:
+        "204": {description: The number is confirmed.}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "422": {$ref: "#/components/responses/Invalid"}
+
+  /v1/device/status:
+    get:
+      tags: [Device]
+      operationId: deviceStatus
+      summary: See the time and tries left
+      security: [deviceToken: []]
+      responses:
+        "200": {$ref: "#/components/responses/DeviceStatus"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+  /v1/device/consent:
+    post:
+      tags: [Device]
+      operationId: deviceConsent
+      summary: Agree to evidence, or decline
+      description: A yes lasts beyond this verification only once the code is right. A no deletes this verification's evidence, and never a profile.
+      security: [deviceToken: []]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ConsentRequest"}}}
+      responses:
+        "200": {$ref: "#/components/responses/DeviceStatus"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /v1/device/ready:
+    post:
+      tags: [Device]
+      operationId: deviceReady
+      summary: Say that recording has started
+      description: "Sends a code that was held by `send: on_ready`. It does nothing if the code is already out."
+      security: [deviceToken: []]
+      responses:
+        "200": {$ref: "#/components/responses/DeviceStatus"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "429": {$ref: "#/components/responses/Limited"}
+  /v1/device/evidence:
+    post:
+      tags: [Device]
+      operationId: deviceEvidence
+      summary: Add evidence
+      security: [deviceToken: []]
+      requestBody: {$ref: "#/components/requestBodies/Evidence"}
+      responses:
+        "204": {description: The evidence is stored.}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /v1/device/check:
+    parameters: [$ref: "#/components/parameters/IdempotencyKey"]
+    post:
+      tags: [Device]
+      operationId: deviceCheck
+      summary: Check the code
+      description: A right code gives the same reply for every outcome. The bank then reads the verification.
+      security: [deviceToken: []]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/DeviceCheckRequest"}}}
+      responses:
+        "200": {$ref: "#/components/responses/DeviceStatus"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "429": {$ref: "#/components/responses/Limited"}
+  /v1/device/resend:
+    post:
+      tags: [Device]
+      operationId: deviceResend
+      summary: Send the code again
+      security: [deviceToken: []]
+      responses:
+        "200": {$ref: "#/components/responses/DeviceStatus"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "429": {$ref: "#/components/responses/Limited"}
+
+  /healthz:
+    get:
+      tags: [Service]
+      operationId: health
+      summary: Is the process up?
+      security: []
+      responses:
+        "200": {description: It is.}
+  /readyz:
+    get:
+      tags: [Service]
+      operationId: readiness
+      summary: Does the database answer?
+      security: []
+      responses:
+        "200": {description: It does.}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /.well-known/jwks.json:
+    get:
+      tags: [Service]
+      operationId: jwks
+      summary: Get the keys that verify assertions
+      security: []
+      responses:
+        "200":
+          description: A JSON Web Key Set (RFC 7517).
+          content: {application/json: {schema: {type: object, additionalProperties: true}}}
+  /openapi.yaml:
+    get:
+      tags: [Service]
+      operationId: openAPI
+      summary: Get this description
+      security: []
+      responses:
+        "200": {description: "OpenAPI 3.0, in YAML."}
+
+components:
+  securitySchemes:
+    apiKey: {type: http, scheme: bearer, description: A key from `tacit key create`.}
+    deviceToken: {type: http, scheme: bearer, description: "One verification's `device_token`, good until an hour after its code expires."}
+
+  parameters:
+    VerificationID: {name: id, in: path, required: true, description: The verification's id., schema: {type: string}}
+    UserID: {name: user_id, in: path, required: true, description: "The bank's id for the user, percent-encoded.", schema: {type: string}}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: |
+        For 24 hours, a repeat of a request that changed something gets the first reply and changes nothing more. The same
+        key with another path or body is a 422.
+      schema: {type: string, maxLength: 255}
+
+  requestBodies:
+    Evidence:
+      required: true
+      content: {application/json: {schema: {$ref: "#/components/schemas/Evidence"}}}
+
+  responses:
+    Verification:
+      description: The verification.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}
+    DeviceStatus:
+      description: What the device may know.
+      content: {application/json: {schema: {$ref: "#/components/schemas/DeviceStatus"}}}
+    Malformed:
+      description: The request is not of the documented shape.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unauthorized:
+      description: The key or token is missing or wrong.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Forbidden:
+      description: There is no consent to evidence.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    NotFound:
+      description: There is no such thing, or it is another tenant's.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Conflict:
+      description: The verification is not in a state that allows this.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    TooLarge:
+      description: The body, or the evidence in all, is over its limit.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Invalid:
+      description: A value cannot be accepted.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Limited:
+      description: A block or a limit applies.
+      headers:
+        Retry-After: {required: true, description: Seconds to wait., schema: {type: integer, minimum: 1}}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unavailable:
+      description: The service cannot answer now.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    StartRequest:
+      type: object
+      additionalProperties: false
+      required: [user_id, phone]
+      properties:
+        user_id: {type: string, minLength: 1, maxLength: 255, description: The bank's own stable id for the customer., example: customer-1042}
+        phone: {type: string, description: A mobile number that starts with + and the calling code. Spaces and punctuation are fine., example: "+44 7400 123456"}
+        consent:
+          type: boolean
+          x-go-type-skip-optional-pointer: false
+          description: "`true` records the customer's standing consent to evidence. `false` takes no evidence for this login. Left out, any standing consent applies."
+        consent_wording: {type: string, maxLength: 2000, description: "The words that the customer agreed to, or your reference for them. It needs `consent: true`."}
+        learn: {type: boolean, default: true, x-go-type-skip-optional-pointer: false, description: "`false` keeps this login from teaching the profile."}
+        purpose:
+          type: string
+          pattern: "^[a-z][a-z0-9_]{0,31}$"
+          description: What is being approved. The default is `payment` with a transaction, else `login`. `enrol` also has wording of its own.
+        transaction: {allOf: [$ref: "#/components/schemas/Transaction"], x-go-type-skip-optional-pointer: false}
+        locale: {type: string, description: A BCP 47 tag for the SMS's language., example: de-AT}
+        client: {type: string, enum: [web, android, ios], description: "Where the code will be entered. `web` adds the line that lets a browser fill it in."}
+        app_hash: {type: string, pattern: "^[A-Za-z0-9+/]{11}$", description: The Android app's hash for the SMS Retriever API.}
+        send: {type: string, enum: [now, on_ready], default: now, description: "`on_ready` holds the SMS until the device says that it is recording, or a resend is asked for."}
+        return_url: {type: string, description: Where the hosted page sends the customer afterwards. It must be one of the tenant's `return_urls`.}
+    Transaction:
+      type: object
+      x-go-type: message.Transaction
+      x-go-type-import: {path: github.com/tacit/tacit/otp/message}
+      description: A payment that the code is bound to. The check must repeat it to the letter; any change voids the code.
+      additionalProperties: false
+      required: [amount, currency, payee]
+      properties:
+        amount: {type: string, pattern: '^[0-9]{1,15}(\.[0-9]{1,8})?$', example: "950.00"}
+        currency: {type: string, pattern: "^[A-Z]{3}$", example: GBP}
+        payee: {type: string, minLength: 1, maxLength: 140, example: Lettings Ltd}
+    CheckRequest:
+      type: object
+      additionalProperties: false
+      required: [code]
+      properties:
+        code: {type: string, minLength: 1, maxLength: 64, description: "As the customer typed it. Spaces, dashes and any script's digits are fine.", example: "012345"}
+        evidence: {allOf: [$ref: "#/components/schemas/Evidence"], x-go-type-skip-optional-pointer: false}
+        transaction: {allOf: [$ref: "#/components/schemas/Transaction"], x-go-type-skip-optional-pointer: false}
+    DeviceCheckRequest:
+      type: object
+      additionalProperties: false
+      required: [code]
+      properties:
+        code: {type: string, minLength: 1, maxLength: 64, example: "012345"}
+        evidence: {allOf: [$ref: "#/components/schemas/Evidence"], x-go-type-skip-optional-pointer: false}
+    FeedbackRequest:
+      type: object
+      additionalProperties: false
+      required: [verdict]
+      properties:
+        verdict: {$ref: "#/components/schemas/Verdict"}
+    PhoneRequest:
+      type: object
+      additionalProperties: false
+      required: [phone]
+      properties:
+        phone: {type: string, example: "+44 7400 654321"}
+    ConsentRequest:
+      type: object
+      additionalProperties: false
+      required: [consent]
+      properties:
+        consent: {type: boolean, x-go-type: "*bool"}
+        consent_wording: {type: string, maxLength: 2000, description: The words that the customer was shown.}
+
+    Verdict: {type: string, enum: [genuine, fraud]}
+    Status:
+      type: string
+      enum: [pending, approved, step_up, denied, failed, expired, canceled]
+      description: "`approved`, `step_up` and `denied` follow a right code. `failed` follows too many wrong ones, or a changed transaction."
+    Verification:
+      type: object
+      required: [id, status, created_at, expires_at, expires_in, resend_in, attempts_left, deliveries]
+      properties:
+        id: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        user_id: {type: string}
+        phone: {type: string, description: In E.164 form.}
+        purpose: {type: string}
+        transaction: {allOf: [$ref: "#/components/schemas/Transaction"], x-go-type-skip-optional-pointer: false}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, description: It moves once if the code was held and is then sent.}
+        expires_in: {type: integer, description: Seconds until the code expires; 0 unless pending.}
+        resend_in: {type: integer, description: Seconds until a resend is allowed.}
+        attempts_left: {type: integer, description: "Guesses before the user is blocked, over all their verifications; 0 unless pending."}
+        device_token: {type: string, description: For the device API. Only the reply to the start has it.}
+        page_url: {type: string, description: The hosted page. It holds the device token. Only the reply to the start has it.}
+        decided_at: {type: string, format: date-time}
+        decision: {allOf: [$ref: "#/components/schemas/Decision"], x-go-type-skip-optional-pointer: false}
+        assertion: {type: string, description: "An ES256 JWT, good for five minutes from the decision. Only an approval has one, and a `fraud` verdict takes it away."}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        case: {type: string, enum: [revoked_device], description: Why an analyst should look at this login.}
+        deliveries: {type: array, description: One for each send., items: {$ref: "#/components/schemas/Delivery"}}
+        erased: {type: boolean, description: "The user was erased, so the fields that name them are gone."}
+    Delivery:
+      type: object
+      required: [status, timeline]
+      properties:
+        status: {$ref: "#/components/schemas/DeliveryStatus"}
+        gateway: {type: string, enum: [twilio, webhook]}
+        reference: {type: string, description: The gateway's id for the message.}
+        timeline: {type: array, items: {$ref: "#/components/schemas/DeliveryEvent"}}
+    DeliveryEvent:
+      type: object
+      required: [at, status]
+      properties:
+        at: {type: string, format: date-time}
+        status: {$ref: "#/components/schemas/DeliveryStatus"}
+        detail: {type: string}
+    DeliveryStatus:
+      type: string
+      enum: [queued, sending, sent, unknown, failed, dropped]
+      description: "`unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used."
+    Decision:
+      type: object
+      x-go-type: fusion.Decision
+      x-go-type-import: {path: github.com/tacit/tacit/fusion}
+      required: [outcome, score, profile, policy_version, model_version, signals, gates]
+      properties:
+        outcome: {type: string, enum: [approve, step_up, deny]}
+        score: {type: number, description: "The sum of the signals' scores: a natural-log likelihood ratio, higher for the owner."}
+        profile: {type: string, enum: [none, learning, ready]}
+        policy_version: {type: string}
+        model_version: {type: string}
+        signals:
+          type: array
+          items:
+            type: object
+            required: [name, score, reason]
+            properties:
+              name: {type: string}
+              score: {type: number, nullable: true, description: Null if the signal abstained.}
+              reason: {type: string}
+        gates:
+          type: array
+          description: Facts that made the outcome a step-up at best.
+          items:
+            type: object
+            required: [name, reason]
+            properties:
+              name: {type: string}
+              reason: {type: string}
+    DeviceStatus:
+      type: object
+      required: [status]
+      properties:
+        status:
+          type: string
+          enum: [waiting, pending, finished, failed, expired, canceled]
+          description: "`waiting` means that the code has not been sent. `finished` follows a right code, whatever the outcome. The other fields come with `waiting` and `pending`."
+        expires_in: {type: integer, x-go-type-skip-optional-pointer: false}
+        resend_in: {type: integer, x-go-type-skip-optional-pointer: false}
+        attempts_left: {type: integer, x-go-type-skip-optional-pointer: false}
+
+    User:
+      type: object
+      required: [user_id, profile, devices, signals]
+      properties:
+        user_id: {type: string}
+        phone: {type: string, description: The confirmed number.}
+        consent: {allOf: [$ref: "#/components/schemas/Consent"], x-go-type-skip-optional-pointer: false}
+        blocked_until: {type: string, format: date-time}
+        profile: {type: string, enum: [none, learning, ready]}
+        devices: {type: array, items: {$ref: "#/components/schemas/Device"}}
+        signals: {type: array, items: {$ref: "#/components/schemas/EnrolledSignal"}}
+    Consent:
+      type: object
+      required: [given_at, given_by, wording]
+      properties:
+        given_at: {type: string, format: date-time}
+        given_by: {type: string, enum: [bank, customer]}
+        wording: {type: string}
+    Device:
+      type: object
+      x-go-type: scoring.DeviceSummary
+      x-go-type-import: {path: github.com/tacit/tacit/internal/scoring}
+      required: [id, state, logins]
+      properties:
+        id: {type: string, description: "A keyed hash of the device's own id; empty for evidence that named no device."}
+        kind: {type: string, enum: [phone, tablet, watch]}
+        model: {type: string}
+        state: {type: string, enum: [learning, ready, revoked]}
+        first_seen: {type: string, format: date-time}
+        last_seen: {type: string, format: date-time}
+        logins: {type: integer, description: The learnt logins that the profile still holds.}
+    EnrolledSignal:
+      type: object
+      x-go-type: scoring.SignalSummary
+      x-go-type-import: {path: github.com/tacit/tacit/internal/scoring}
+      required: [name, samples, ready]
+      properties:
+        name: {type: string}
+        samples: {type: integer}
+        ready: {type: boolean}
+
+    Problem:
+      type: object
+      required: [type, title, status, code, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string, description: The last part of `type`., example: wrong-code}
+        detail: {type: string, description: "A sentence for a developer, not for parsing."}
+        field: {type: string, description: The field at fault., example: "evidence.motion[0].z"}
+        attempts_left: {type: integer, x-go-type-skip-optional-pointer: false, description: Comes with `wrong-code`.}
+        retry_after: {type: integer, description: Seconds until the block or limit ends.}
+        retry_at: {type: string, format: date-time}
+        verification_status: {type: string, description: Comes with `not-pending`.}
+
+    Evidence:
+      type: object
+      x-go-type: evidence.Evidence
+      x-go-type-import: {path: github.com/tacit/tacit/internal/evidence}
+      description: |
+        Every key is optional. Times are milliseconds on one clock, from the start of the recording. A verification takes
+        2 MiB in all, 60 s of motion, 1,000 radios, 1,000 keys and 1,000 swipes. An empty scan means that it found nothing;
+        leave the key out if there was no scan.
+      additionalProperties: false
+      properties:
+        device:
+          type: object
+          additionalProperties: false
+          properties:
+            id: {type: string, maxLength: 200, description: "Random, and made once per install."}
+            kind: {type: string, enum: [phone, tablet, watch]}
+            brand: {type: string, maxLength: 200}
+            manufacturer: {type: string, maxLength: 200}
+            model: {type: string, maxLength: 200}
+        capture:
+          type: object
+          additionalProperties: false
+          properties:
+            platform: {type: string, maxLength: 200, example: android}
+            mode: {type: string, enum: [natural, prompted], default: natural, description: The two never share templates.}
+            unavailable: {type: object, maxProperties: 16, additionalProperties: {type: string}, description: "Why a sensor is missing, by its name."}
+        motion:
+          type: array
+          maxItems: 6
+          description: One stream for each source and sensor.
+          items:
+            type: object
+            additionalProperties: false
+            required: [sensor, t, x, "y", z]
+            properties:
+              source: {type: string, enum: [phone, tablet, watch], description: The default is the device's kind.}
+              sensor: {type: string, enum: [accelerometer, gyroscope], description: "In m/s² with gravity (face up is z = +9.81), or in rad/s."}
+              t: {type: array, items: {type: number}, description: "May be uneven and may repeat, but never falls."}
+              x: {type: array, items: {type: number}}
+              "y": {type: array, items: {type: number}}
+              z: {type: array, items: {type: number}}
+        wifi:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [bssid]
+            properties:
+              bssid: {type: string, example: "02:00:00:00:01:0a"}
+              rssi: {type: number, minimum: -127, maximum: 0, description: In dBm. Leave it out if the platform gives none.}
+              age_ms: {type: number, minimum: 0}
+        bluetooth:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [address]
+            properties:
+              source: {type: string, enum: [phone, tablet, watch]}
+              address: {type: string, description: "A MAC address or, from iOS, a UUID."}
+              rssi: {type: number, minimum: -127, maximum: 20}
+        location:
+          type: object
+          additionalProperties: false
+          required: [lat, lon]
+          properties:
+            lat: {type: number, minimum: -90, maximum: 90}
+            lon: {type: number, minimum: -180, maximum: 180}
+            accuracy_m: {type: number, minimum: 0}
+            mock: {type: boolean}
+        keys:
+          type: array
+          description: Key presses in order, without the keys. Touch values are in the platform's own units.
+          items:
+            type: object
+            additionalProperties: false
+            required: [down]
+            properties:
+              down: {type: number}
+              up: {type: number}
+              x: {type: number}
+              "y": {type: number}
+              pressure: {type: number}
+              size: {type: number}
+        swipes:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [t, x, "y"]
+            properties:
+              t: {type: array, items: {type: number}}
+              x: {type: array, items: {type: number}}
+              "y": {type: array, items: {type: number}}
+              pressure: {type: array, items: {type: number}}
+              size: {type: array, items: {type: number}}
+        heart_rate:
+          type: object
+          additionalProperties: false
+          required: [t, bpm]
+          properties:
+            t: {type: array, items: {type: number}}
+            bpm: {type: array, items: {type: number}}
+        breath:
+          type: object
+          additionalProperties: false
+          description: Audio needs a consent of its own, without which it is a 403.
+          required: [wav]
+          properties:
+            wav: {type: string, format: byte}
