@@ -14,8 +14,12 @@ import (
 
 // commands lists the subcommands. Each lives in a file of its own.
 type commands struct {
-	Train trainCommand `cmd:"" help:"Fit a population model to a capture file."`
-	Score scoreCommand `cmd:"" help:"Score probes against enrolled subjects, offline."`
+	Demo          demoCommand          `cmd:"" help:"Run a throw-away server with simulated customers."`
+	Serve         serveCommand         `cmd:"" help:"Run the service."`
+	Key           keyCommand           `cmd:"" help:"Manage API keys."`
+	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret that signs a webhook."`
+	Train         trainCommand         `cmd:"" help:"Fit a population model to a capture file."`
+	Score         scoreCommand         `cmd:"" help:"Score probes against enrolled subjects, offline."`
 }
 
 func main() {

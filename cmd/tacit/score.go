@@ -25,15 +25,21 @@ func (c *scoreCommand) Run(ctx context.Context) error {
 }
 
 func (c *scoreCommand) engine() (engine *scoring.Engine, err error) {
-	if c.Model == "" {
-		engine = scoring.Shipped()
-	} else if engine, err = scoring.Load(c.Model); err != nil {
+	if engine, err = loadEngine(c.Model); err != nil {
 		return nil, err
 	}
 	if c.Signal != "" {
 		return engine.Only(c.Signal)
 	}
 	return engine, nil
+}
+
+// loadEngine returns the engine of a model file, or the shipped one if there is no path.
+func loadEngine(path string) (*scoring.Engine, error) {
+	if path == "" {
+		return scoring.Shipped(), nil
+	}
+	return scoring.Load(path)
 }
 
 func scoreWith[R, P any](ctx context.Context, c *scoreCommand, recipe evaluate.Recipe[R, P]) error {

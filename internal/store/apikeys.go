@@ -21,9 +21,20 @@ type APIKey struct {
 	Ends time.Time
 }
 
-// CreateKey makes an API key and returns it. It is letters and digits only,
-// since Twilio's clients refuse any other password.
-func (tx *Tx) CreateKey(t *Tenant, twilio bool, now time.Time) (string, error) {
+// CreateKey makes an API key for the named tenant, and the tenant too if there is none.
+func (s *Store) CreateKey(ctx context.Context, tenant string, twilio bool, now time.Time) (key string, err error) {
+	err = s.Write(ctx, func(tx *Tx) error {
+		t, err := tx.ensureTenant(tenant)
+		if err == nil {
+			key, err = tx.createKey(t, twilio, now)
+		}
+		return err
+	})
+	return key, err
+}
+
+// createKey uses letters and digits only, since Twilio's clients refuse any other password.
+func (tx *Tx) createKey(t *Tenant, twilio bool, now time.Time) (string, error) {
 	id := "tacit" + strings.ToLower(rand.Text()[:8])
 	key := id + rand.Text()
 	hash := sha256.Sum256([]byte(key))

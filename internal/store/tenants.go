@@ -47,8 +47,7 @@ func (s *Store) newTenant(id int64, name string) *Tenant {
 	return &Tenant{id, name, s.keys.Root.Derive("tenant", strconv.FormatInt(id, 10))}
 }
 
-// EnsureTenant returns the named tenant, and makes it if there is none.
-func (tx *Tx) EnsureTenant(name string) (*Tenant, error) {
+func (tx *Tx) ensureTenant(name string) (*Tenant, error) {
 	t, err := tx.TenantNamed(name)
 	if !errors.Is(err, ErrNotFound) {
 		return t, err

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/vault"
+	"github.com/tacit/tacit/internal/webhook"
+)
+
+// secret reads the environment variable, or the file that NAME_FILE points to.
+// No flag takes a secret, since anyone on the machine can read a command line.
+func secret(name string) (string, error) {
+	value, path := os.Getenv(name), os.Getenv(name+"_FILE")
+	if path == "" {
+		return value, nil
+	}
+	if value != "" {
+		return "", fmt.Errorf("set %s or %[1]s_FILE, not both", name)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return "", fmt.Errorf("%s_FILE: %w", name, err)
+	}
+	if value = strings.TrimSpace(string(text)); value == "" {
+		return "", fmt.Errorf("%s_FILE: %s is empty", name, path)
+	}
+	return value, nil
+}
+
+// storeFlags say where the state is.
+type storeFlags struct {
+	Data string `required:"" placeholder:"DIR" help:"The folder that holds the database and the master key."`
+}
+
+// with opens the store for the length of one command.
+func (f storeFlags) with(ctx context.Context, create bool, use func(*store.Store) error) error {
+	options := store.Options{Dir: f.Data, Create: create}
+	text, err := secret("TACIT_MASTER_KEY")
+	if err != nil {
+		return err
+	}
+	if text != "" {
+		key, err := vault.ParseKey(text)
+		if err != nil {
+			return fmt.Errorf("TACIT_MASTER_KEY: %w", err)
+		}
+		options.MasterKey = &key
+	}
+	db, err := store.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return use(db)
+}
+
+// smsSecret is the secret that signs the SMS webhook.
+func smsSecret(db *store.Store) (string, error) {
+	given, err := secret("TACIT_SMS_WEBHOOK_SECRET")
+	if given == "" && err == nil {
+		return webhook.Secret(db.Keys().Root.Derive("sms webhook", "")), nil
+	}
+	return given, err
+}
+
+type webhookSecretCommand struct {
+	storeFlags
+}
+
+func (c *webhookSecretCommand) Run(ctx context.Context) error {
+	return c.with(ctx, false, func(db *store.Store) error {
+		value, err := smsSecret(db)
+		if err == nil {
+			fmt.Println(value)
+		}
+		return err
+	})
+}

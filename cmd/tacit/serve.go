@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/tacit/tacit/api"
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/server"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/otp/phone"
+)
+
+type serveCommand struct {
+	storeFlags
+	Listen    string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (${default})."`
+	Countries []string `required:"" placeholder:"GB,US" help:"The countries that may be sent an SMS, or all."`
+	PublicURL string   `placeholder:"URL" help:"Where banks and customers reach the service. The default is the listening address."`
+	Model     string   `placeholder:"FILE" help:"A model from 'tacit train', in place of the shipped one."`
+	gatewayFlags
+}
+
+func (c *serveCommand) Run(ctx context.Context) (err error) {
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	options := login.Options{Config: config.Default(), Log: log}
+	if options.Countries, err = phone.ParseCountries(c.Countries); err != nil {
+		return fmt.Errorf("--countries: %w", err)
+	}
+	if options.Engine, err = loadEngine(c.Model); err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	defer listener.Close()
+	if options.PublicURL, err = c.publicURL(listener.Addr().(*net.TCPAddr)); err != nil {
+		return fmt.Errorf("--public-url: %w", err)
+	}
+	return c.with(ctx, true, func(db *store.Store) error {
+		options.Store = db
+		if options.Sender, err = c.sender(db); err != nil {
+			return err
+		}
+		service, err := login.New(options)
+		if err != nil {
+			return err
+		}
+		log.Info("listening", "address", listener.Addr().String(), "public_url", options.PublicURL.String())
+		return server.Serve(ctx, listener, api.New(service, log), service, log)
+	})
+}
+
+func (c *serveCommand) publicURL(listening *net.TCPAddr) (*url.URL, error) {
+	if c.PublicURL == "" {
+		if listening.IP.IsUnspecified() {
+			return &url.URL{Scheme: "http", Host: fmt.Sprint("localhost:", listening.Port)}, nil
+		}
+		return &url.URL{Scheme: "http", Host: listening.String()}, nil
+	}
+	public, err := config.ParseURL(strings.TrimRight(c.PublicURL, "/"))
+	if err == nil && (public.RawQuery != "" || public.Fragment != "" || public.User != nil) {
+		err = errors.New("must have no query, fragment or password")
+	}
+	return public, err
+}
