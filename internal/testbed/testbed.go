@@ -1,0 +1,155 @@
+// Package testbed runs the service for tests: over HTTP, with the real store, a
+// loopback gateway and a clock that moves only when told to.
+package testbed
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/tacit/tacit/api"
+	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/scoring"
+	"github.com/tacit/tacit/internal/simulate"
+	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/vault"
+	"github.com/tacit/tacit/internal/webhook"
+	"github.com/tacit/tacit/otp/phone"
+	"github.com/tacit/tacit/otp/sms"
+)
+
+// PublicURL is the address that the service believes it has.
+const PublicURL = "https://otp.bank.example"
+
+// Bed is a running service with one tenant, acme.
+type Bed struct {
+	T       testing.TB
+	Dir     string
+	Store   *store.Store
+	Service *login.Service
+	// Options made Service. A change to them takes effect at Restart.
+	Options login.Options
+	Bank    *simulate.Bank
+	Gateway *simulate.Gateway
+	World   *simulate.World
+	// Intercept, when set, stands in for the gateway.
+	Intercept atomic.Pointer[http.HandlerFunc]
+
+	handler atomic.Pointer[http.Handler]
+	now     atomic.Int64
+	log     logBuffer
+}
+
+// New starts a service. Each adjust may change its options first.
+func New(t testing.TB, adjust ...func(*Bed)) *Bed {
+	t.Helper()
+	b := &Bed{T: t, Dir: t.TempDir(), Gateway: &simulate.Gateway{}, World: simulate.NewWorld(7)}
+	b.now.Store(time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC).UnixNano())
+	gateway := b.Serve(func(w http.ResponseWriter, r *http.Request) {
+		if intercept := b.Intercept.Load(); intercept != nil {
+			(*intercept)(w, r)
+		} else {
+			b.Gateway.ServeHTTP(w, r)
+		}
+	})
+	b.Options = login.Options{
+		Config: config.Default(), Engine: scoring.Shipped(), Clock: b.Now, Log: slog.New(slog.NewTextHandler(&b.log, nil)),
+		Sender:    sms.NewWebhook(Must(webhook.NewEndpoint(gateway, webhook.Secret(vault.NewKey())))),
+		Countries: Must(phone.ParseCountries([]string{"GB", "US", "MX", "BR", "SA"})), PublicURL: Must(url.Parse(PublicURL)),
+	}
+	for _, change := range adjust {
+		change(b)
+	}
+	b.open()
+	t.Cleanup(b.close)
+	front := b.Serve(func(w http.ResponseWriter, r *http.Request) { (*b.handler.Load()).ServeHTTP(w, r) })
+	b.Bank = &simulate.Bank{URL: front.String(), Key: b.NewKey("acme", false), Gateway: b.Gateway, Client: conformingClient(t)}
+	return b
+}
+
+// Must panics on an error that only a fault in the test could cause.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Serve starts a loopback server for the length of the test.
+func (b *Bed) Serve(handler http.HandlerFunc) *url.URL {
+	server := httptest.NewServer(handler)
+	b.T.Cleanup(server.Close)
+	return Must(url.Parse(server.URL))
+}
+
+func (b *Bed) open() {
+	b.Store = Must(store.Open(context.Background(), store.Options{Dir: b.Dir, Create: true}))
+	b.Options.Store = b.Store
+	b.Service = Must(login.New(b.Options))
+	b.handler.Store(new(http.Handler(api.New(b.Service, b.Options.Log))))
+}
+
+func (b *Bed) close() {
+	b.Service.Settle()
+	if err := b.Store.Close(); err != nil {
+		b.T.Error(err)
+	}
+}
+
+// Restart stops the service and starts another on the same folder.
+func (b *Bed) Restart() {
+	b.close()
+	b.open()
+}
+
+// NewKey makes an API key.
+func (b *Bed) NewKey(tenant string, twilio bool) string {
+	return Must(b.Store.CreateKey(context.Background(), tenant, twilio, b.Now()))
+}
+
+// Now is the service's time.
+func (b *Bed) Now() time.Time { return time.Unix(0, b.now.Load()).UTC() }
+
+// Wait moves the clock on, once the sends in flight have finished.
+func (b *Bed) Wait(d time.Duration) {
+	b.Service.Settle()
+	b.now.Add(int64(d))
+}
+
+// Work does one round of the service's background work.
+func (b *Bed) Work() {
+	b.T.Helper()
+	b.Service.Settle()
+	for _, work := range []func(context.Context) error{b.Service.Dispatch, b.Service.Purge} {
+		if err := work(context.Background()); err != nil {
+			b.T.Fatal(err)
+		}
+		b.Service.Settle()
+	}
+}
+
+// Log returns what the service has logged.
+func (b *Bed) Log() string {
+	b.log.Lock()
+	defer b.log.Unlock()
+	return b.log.text.String()
+}
+
+type logBuffer struct {
+	sync.Mutex
+	text bytes.Buffer
+}
+
+func (l *logBuffer) Write(line []byte) (int, error) {
+	l.Lock()
+	defer l.Unlock()
+	return l.text.Write(line)
+}
