@@ -43,8 +43,10 @@ func (w Warp) Distance(a, b []Frame) float32 {
 		diagonal, left := row[first], unreachable
 		row[first] = unreachable
 		for j := first; j <= last; j++ {
-			above := row[j+1]
-			left = euclidean(&a[i], &b[j]) + min(diagonal, min(above, left)+w.Penalty)
+			above, cost := row[j+1], euclidean(&a[i], &b[j])
+			warped := cost + w.Penalty
+			// Each cell waits for the one on its left, so that one is weighed last.
+			left = min(min(diagonal+cost, above+warped), left+warped)
 			row[j+1], diagonal = left, above
 		}
 	}

@@ -109,10 +109,13 @@ func (k kernel) alignRow(i reg.Register) {
 	cost := euclidean(frame, template)
 	build.ADDQ(operand.Imm(vectorBytes), cell)
 	build.VMOVUPS(operand.Mem{Base: cell}, above)
-	build.VMINPS(above, left, left)
-	build.VADDPS(k.penalty, left, left)
+	warped, fromAbove := build.YMM(), build.YMM()
+	build.VADDPS(k.penalty, cost, warped)
+	build.VADDPS(cost, diagonal, diagonal)
+	build.VADDPS(warped, above, fromAbove)
+	build.VMINPS(fromAbove, diagonal, diagonal)
+	build.VADDPS(warped, left, left)
 	build.VMINPS(diagonal, left, left)
-	build.VADDPS(cost, left, left)
 	build.VMOVUPS(left, operand.Mem{Base: cell})
 	build.VMOVAPS(above, diagonal)
 	build.ADDQ(operand.U32(channels*vectorBytes), template)
@@ -120,18 +123,20 @@ func (k kernel) alignRow(i reg.Register) {
 	build.JNZ(operand.LabelRef("next_cell"))
 }
 
-// euclidean returns the distance from the probe's frame to each lane's.
+// euclidean returns the distance from the probe's frame to each lane's. It keeps
+// two sums, since one long chain of additions would stall the processor.
 func euclidean(frame [channels]reg.VecVirtual, template reg.Register) reg.VecVirtual {
-	sum := build.YMM()
+	sums := [2]reg.VecVirtual{build.YMM(), build.YMM()}
 	for c, value := range frame {
 		d := build.YMM()
 		build.VSUBPS(operand.Mem{Base: template, Disp: c * vectorBytes}, value, d)
-		if c == 0 {
-			build.VMULPS(d, d, sum)
+		if c < len(sums) {
+			build.VMULPS(d, d, sums[c])
 		} else {
-			build.VFMADD231PS(d, d, sum)
+			build.VFMADD231PS(d, d, sums[c%len(sums)])
 		}
 	}
-	build.VSQRTPS(sum, sum)
-	return sum
+	build.VADDPS(sums[1], sums[0], sums[0])
+	build.VSQRTPS(sums[0], sums[0])
+	return sums[0]
 }
