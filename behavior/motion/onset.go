@@ -11,6 +11,11 @@ const (
 	// onsetShare is how far from the noise floor to the peak the activity must
 	// rise to count as part of the movement.
 	onsetShare = 0.1
+	// noiseReach is how far above its floor, in floors, white noise strays. The
+	// threshold clears that too, up to loudestNoise in rad/s, since a trace with
+	// no rest in it has movement for a floor.
+	noiseReach   = 2
+	loudestNoise = 0.25
 	// pauseFrames is the longest lull within one movement: 1.5 s, enough for a
 	// glance at a notification between raising and lowering.
 	pauseFrames = 1500 / StepMS
@@ -27,16 +32,20 @@ func MeasureActivity(accel, gyro Series) Activity {
 	last := len(accel) - 1
 	rates := make([]float32, len(accel))
 	for i := range rates {
-		rates[i] = accel[min(i+1, last)].Sub(accel[max(i-1, 0)]).Norm() * perSecond
+		after, before := &accel[min(i+1, last)], &accel[max(i-1, 0)]
+		rates[i] = length(after[0]-before[0], after[1]-before[1], after[2]-before[2]) * perSecond
 		if gyro != nil {
-			rates[i] = (rates[i] + gyro[i].Norm()) / 2
+			rates[i] = (rates[i] + length(gyro[i][0], gyro[i][1], gyro[i][2])) / 2
 		}
 	}
 	activity := make(Activity, len(rates))
 	for i := range activity {
-		for k := i - SmoothRadius; k <= i+SmoothRadius; k++ {
-			activity[i] += rates[max(0, min(k, last))] * (1.0 / (2*SmoothRadius + 1))
+		window := rates[max(0, i-SmoothRadius) : min(i+SmoothRadius, last)+1]
+		var sum float32
+		for _, rate := range window {
+			sum += rate
 		}
+		activity[i] = sum / float32(len(window))
 	}
 	return activity
 }
@@ -60,19 +69,19 @@ type Movement struct {
 	Peak float32
 }
 
-// Strongest finds the peak of activity at or after frame from, which must be in
-// the trace, and walks from it both ways until the trace has settled near floor.
-func (a Activity) Strongest(from int, floor float32) Movement {
-	peak := from
-	for i := from; i < len(a); i++ {
+// Strongest finds the peak of a trace that is not empty, and walks from it both
+// ways until the trace has settled near floor.
+func (a Activity) Strongest(floor float32) Movement {
+	peak := 0
+	for i := range a {
 		if a[i] > a[peak] {
 			peak = i
 		}
 	}
-	threshold := floor + onsetShare*(a[peak]-floor)
+	threshold := floor + max(onsetShare*(a[peak]-floor), min(noiseReach*floor, loudestNoise))
 	walk := func(step int) int {
 		edge := peak
-		for i := peak; i >= from && i < len(a) && (i-edge)*step <= pauseFrames; i += step {
+		for i := peak; i >= 0 && i < len(a) && (i-edge)*step <= pauseFrames; i += step {
 			if a[i] > threshold {
 				edge = i
 			}

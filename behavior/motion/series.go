@@ -24,7 +24,9 @@ func (v Vec) Scale(k float32) Vec { return Vec{v[0] * k, v[1] * k, v[2] * k} }
 func (v Vec) Dot(w Vec) float32 { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2] }
 
 // Norm returns the length of v.
-func (v Vec) Norm() float32 { return float32(math.Sqrt(float64(v.Dot(v)))) }
+func (v Vec) Norm() float32 { return length(v[0], v[1], v[2]) }
+
+func length(x, y, z float32) float32 { return float32(math.Sqrt(float64(x*x + y*y + z*z))) }
 
 // Angle returns the angle between v and w in degrees, or 90 if either is zero.
 func (v Vec) Angle(w Vec) float64 {

@@ -70,7 +70,7 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Co
 		Features: append(make([]float64, 0, 3), nearest(w.distances), spread),
 		Detail:   len(w.distances),
 	}
-	if c, _ := others.(cohort); c != nil && len(c[s].logDurations) >= rivals {
+	if c, _ := others.(cohort); c != nil && c[s].size() >= rivals {
 		w.distances = c[s].logDistances(w.distances[:0], &w.probe)
 		slices.Sort(w.distances)
 		match.Scale, match.Features = s.cohortScale, append(match.Features, stat.Mean(w.distances[:rivals], nil))

@@ -18,13 +18,24 @@ const (
 	// restFrames is how long before the onset a phone is still where it was kept.
 	restFrames = 500 / motion.StepMS
 
-	// shortestMS is about the quickest that an arm can lift a phone.
-	shortestMS = 400
+	// shortestMS is about the quickest that an arm can lift a phone and turn it.
+	shortestMS = 600
 	// slowestHz is twice the 4 Hz or so that a reach contains.
 	slowestHz = 8
 	// stillRate, in rad/s, is under the slowest deliberate turn of a wrist, and
 	// over a sensor's noise, a browser's rounding and the drift of a steady hand.
 	stillRate = 0.4
+	// gentlestShare, of the strongest movement's peak, tells another real
+	// movement from a change of grip.
+	gentlestShare = 0.25
+	// A recording of steadyFrames or more has room for rest. If its peak is not
+	// standsOut times its floor, it is steady motion, such as walking.
+	steadyFrames = 4000 / motion.StepMS
+	standsOut    = 4
+	// leastReach, in m/s², is a turn of 9°: more than typing or fidgeting gives.
+	leastReach = 1.5
+	// joltFrames is a little over the 220 ms to which smoothing spreads an instant.
+	joltFrames = 300 / motion.StepMS
 )
 
 // The reasons for having no pickup.
@@ -34,6 +45,7 @@ var (
 	tooSlow  = signal.Absence{Cause: "sparse", Reason: "The motion sensor reported too seldom to follow a pickup."}
 	broken   = signal.Absence{Cause: "gaps", Reason: "The motion recording has long gaps, and no pickup between them."}
 	still    = signal.Absence{Cause: "still", Reason: "The device hardly moved."}
+	jolted   = signal.Absence{Cause: "jolt", Reason: "The readings jump, as from a knock or a stalled sensor, but show no pickup."}
 	restless = signal.Absence{Cause: "restless", Reason: "The device never came to rest, so no pickup stands out."}
 )
 
@@ -81,19 +93,19 @@ func liftIn(run motion.Run, accel, gyro *evidence.Stream, source evidence.Kind) 
 	l := &lift{raw: raw, accel: raw.Smooth(motion.SmoothRadius), gyro: rotation(gyro, run)}
 	activity := motion.MeasureActivity(l.accel, l.gyro)
 	floor := activity.Floor()
-	if l.Movement = activity.Strongest(0, floor); l.Peak < stillRate {
+	if l.Movement = activity.Strongest(floor); l.Peak < stillRate {
 		return nil, still
 	}
-	// Putting a phone down can be brisker than the pickup that follows it.
-	for source != evidence.Watch && l.putDown() {
-		next := activity.Strongest(l.End+restFrames, floor)
-		if next.Peak < stillRate {
-			break
-		}
-		l.Movement = next
+	if source != evidence.Watch {
+		l.passOverPutDowns(activity, floor)
 	}
-	if !l.fitWindow() {
+	switch steady := len(raw) >= steadyFrames && l.Peak < standsOut*floor; {
+	case steady || !l.fitWindow():
 		return nil, restless
+	case l.reach() < leastReach:
+		return nil, still
+	case l.End-l.Onset < joltFrames:
+		return nil, jolted
 	}
 	return l, signal.Absence{}
 }
@@ -112,11 +124,18 @@ func rotation(gyro *evidence.Stream, run motion.Run) motion.Series {
 	return series.Smooth(motion.SmoothRadius)
 }
 
-// putDown reports whether the movement ends with the phone out of the hand, and
-// the recording goes on.
-func (l *lift) putDown() bool {
-	rest := l.End + restFrames
-	return rest < len(l.raw) && motion.Place(l.raw[rest:]) != motion.Hand
+// passOverPutDowns moves on to the strongest movement that leaves the phone in
+// the hand, if there is one, since putting a phone down can be brisker than
+// picking it up. It erases from the activity those that it passes over.
+func (l *lift) passOverPutDowns(activity motion.Activity, floor float32) {
+	gentlest := max(stillRate, gentlestShare*l.Peak)
+	for m := l.Movement; m.Peak >= gentlest; m = activity.Strongest(floor) {
+		if rest := m.End + restFrames; rest >= len(l.raw) || motion.Place(l.raw[rest:]) == motion.Hand {
+			l.Movement = m
+			return
+		}
+		clear(activity[m.Onset:m.End])
+	}
 }
 
 // fitWindow cuts a long movement to the window. One that starts from rest keeps
@@ -126,7 +145,7 @@ func (l *lift) fitWindow() bool {
 	const longest = windowFrames - leadFrames - tailFrames
 	switch {
 	case l.End-l.Onset <= longest:
-	case l.Onset >= leadFrames:
+	case l.Onset >= restFrames:
 		l.End = l.Onset + longest
 	case l.End+tailFrames <= len(l.raw):
 		l.Onset = l.End - longest
@@ -139,6 +158,15 @@ func (l *lift) fitWindow() bool {
 // window returns the frames that are compared.
 func (l *lift) window() (from, to int) {
 	return max(0, l.Onset-leadFrames), min(len(l.raw), l.End+tailFrames)
+}
+
+// reach is the furthest that the accelerometer strays from its first value in the window.
+func (l *lift) reach() (furthest float32) {
+	from, to := l.window()
+	for _, v := range l.accel[from:to] {
+		furthest = max(furthest, v.Sub(l.accel[from]).Norm())
+	}
+	return furthest
 }
 
 // before returns the accelerometer from just before the pickup.

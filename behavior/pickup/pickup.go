@@ -41,12 +41,13 @@ var (
 // Traits returns the signal's constants.
 func (Signal) Traits() signal.Traits {
 	return signal.Traits{
-		Name:    Name,
-		Ready:   readyTemplates,
-		Keep:    keptTemplates,
-		Floor:   floor,
-		Ceiling: ceiling,
-		Priors:  priors(),
+		Name:          Name,
+		Ready:         readyTemplates,
+		Keep:          keptTemplates,
+		Floor:         floor,
+		LearningFloor: learningFloor,
+		Ceiling:       ceiling,
+		Priors:        priors(),
 	}
 }
 

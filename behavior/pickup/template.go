@@ -11,7 +11,7 @@ import (
 // template is a stored pickup:
 //
 //	byte 0     the format, 1
-//	byte 1     how long it lasted, in frames of 20 ms
+//	byte 1     how long it lasted, in frames of 20 ms, which gives the tracks their time axis
 //	then a track for each accelerometer axis and, if there was one, each gyroscope axis
 //
 // A track is its least and greatest value, as little-endian int16s in 1/100 of
@@ -61,16 +61,13 @@ func (t template) appendSensor(series motion.Series) template {
 
 // check must pass before any other method is used.
 func (t template) check() error {
-	if len(t) != headerBytes+sensorBytes && !t.hasGyro() || t[0] != templateFormat || t[1] == 0 {
+	if len(t) != headerBytes+sensorBytes && !t.hasGyro() || t[0] != templateFormat {
 		return errTemplate
 	}
 	return nil
 }
 
 func (t template) hasGyro() bool { return len(t) == headerBytes+2*sensorBytes }
-
-// duration is in frames of 20 ms.
-func (t template) duration() float32 { return float32(t[1]) }
 
 // track returns one channel, whose values are base + step × level.
 func (t template) track(channel int) (levels *[storedFrames]byte, base, step float32) {

@@ -20,15 +20,13 @@ const (
 const (
 	// viewFrames is the length of every view. Twice as many measured no better.
 	viewFrames = storedFrames / 2
-	// accelWeight makes 3 m/s² weigh as 1 rad/s, about their ratio in a pickup.
-	accelWeight = 1.0 / 3
+	// accelWeight makes 1.5 m/s² weigh as 1 rad/s. Half that weight measured
+	// slightly worse.
+	accelWeight = 2.0 / 3
 	// quietSize and quietSlope, in weighted units, keep an axis that hardly moves
 	// from having its noise scaled up.
 	quietSize  = 0.05
 	quietSlope = 0.03
-	// tempoWeight is what a difference in log duration adds to the log distance,
-	// since stretching to one length hides it from the warp.
-	tempoWeight = 0.2
 	// closest is the least distance that counts, so that its log stays finite. Two
 	// real pickups are several times further apart.
 	closest = 0.03
@@ -38,14 +36,11 @@ const (
 var warp = dtw.Warp{Band: viewFrames * 3 / 8, Penalty: 0.05}
 
 // views is a template made ready for comparison.
-type views struct {
-	series      [viewCount][viewFrames]dtw.Frame
-	logDuration float64
-}
+type views [viewCount][viewFrames]dtw.Frame
 
 // load derives the views of a template's first 3 or 6 channels.
 func (v *views) load(t template, channels int) {
-	*v = views{logDuration: math.Log(float64(t.duration()))}
+	*v = views{}
 	for c := range channels {
 		levels, base, step := t.track(c)
 		if c < 3 {
@@ -64,9 +59,9 @@ func (v *views) load(t template, channels int) {
 		}
 		perSize, perSlope := 1/(sqrt(variance)+quietSize), 1/(sqrt(steepness)+quietSlope)
 		for i := range value {
-			v.series[forceView][i][c] = value[i]
-			v.series[shapeView][i][c] = (value[i] - mean) * perSize
-			v.series[rhythmView][i][c] = slope[i] * perSlope
+			v[forceView][i][c] = value[i]
+			v[shapeView][i][c] = (value[i] - mean) * perSize
+			v[rhythmView][i][c] = slope[i] * perSlope
 		}
 	}
 }
@@ -74,39 +69,36 @@ func (v *views) load(t template, channels int) {
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // gallery is a list of pickups packed into lanes.
-type gallery struct {
-	lanes        [viewCount]dtw.Templates
-	logDurations []float64
-}
+type gallery [viewCount]dtw.Templates
+
+func (g *gallery) size() int { return g[0].Len() }
 
 func (g *gallery) reset() {
-	for view := range g.lanes {
-		g.lanes[view].Reset()
+	for view := range g {
+		g[view].Reset()
 	}
-	g.logDurations = g.logDurations[:0]
 }
 
 func (g *gallery) add(v *views) {
-	for view := range g.lanes {
-		g.lanes[view].Add(v.series[view][:])
+	for view := range g {
+		g[view].Add(v[view][:])
 	}
-	g.logDurations = append(g.logDurations, v.logDuration)
 }
 
 // logDistances appends the probe's distance from each pickup: the mean of the
-// views' log distances, and the difference in tempo.
+// views' log distances.
 func (g *gallery) logDistances(dst []float64, probe *views) []float64 {
-	n := len(g.logDurations)
+	n := g.size()
 	byView := make([]float32, 0, viewCount*64)
-	for view := range g.lanes {
-		byView = warp.Distances(byView, probe.series[view][:], &g.lanes[view])
+	for view := range g {
+		byView = warp.Distances(byView, probe[view][:], &g[view])
 	}
-	for k, logDuration := range g.logDurations {
+	for k := range n {
 		product := 1.0
 		for view := range viewCount {
 			product *= float64(max(byView[view*n+k], closest))
 		}
-		dst = append(dst, math.Log(product)/viewCount+tempoWeight*math.Abs(probe.logDuration-logDuration))
+		dst = append(dst, math.Log(product)/viewCount)
 	}
 	return dst
 }

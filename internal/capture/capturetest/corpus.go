@@ -1,0 +1,31 @@
+// Package capturetest gives tests the public corpora, which are kept beside the
+// repository rather than in it.
+package capturetest
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/tacit/tacit/internal/capture"
+)
+
+// Corpus returns a corpus's captures by subject, or skips the test if the
+// corpus is missing.
+func Corpus(tb testing.TB, name string) []capture.Subject[*capture.Capture] {
+	tb.Helper()
+	_, here, _, _ := runtime.Caller(0)
+	root := filepath.Join(filepath.Dir(here), "..", "..", "..")
+	path := filepath.Join(root, "..", "shared", "corpora", name, "captures.jsonl.gz")
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		tb.Skipf("the corpus %s is missing", name)
+	}
+	subjects, err := capture.ReadSubjects(tb.Context(), path, func(c *capture.Capture) (*capture.Capture, error) { return c, nil })
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return subjects
+}
