@@ -13,10 +13,14 @@ type scoreCommand struct {
 	Probes string `required:"" placeholder:"FILE" help:"Captures to score against the subjects in their claims."`
 	Signal string `placeholder:"NAME" help:"Score and decide on this signal alone."`
 	Model  string `placeholder:"FILE" help:"A model from 'tacit train', in place of the shipped one."`
+	Recipe string `enum:"tacit,published" default:"tacit" help:"How to score: tacit, or published for the paper's baseline, which uses no model."`
 	Out    string `required:"" placeholder:"FILE" help:"Where to write the CSV, or - for standard output."`
 }
 
 func (c *scoreCommand) Run(ctx context.Context) error {
+	if c.Recipe == "published" {
+		return c.runPublished(ctx)
+	}
 	engine, err := c.engine()
 	if err != nil {
 		return err
