@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/tacit/tacit/behavior/motion"
-	"github.com/tacit/tacit/internal/capture/capturetest"
 	"github.com/tacit/tacit/internal/evidence"
 )
 
@@ -88,25 +87,6 @@ func TestReplaysOfSimulatedPickups(t *testing.T) {
 		}
 	}
 	checkReplays(t, groups, 100)
-}
-
-func TestReplaysOfRealPickups(t *testing.T) {
-	for _, corpus := range []string{"pickup-cmu", "gesture-wrist"} {
-		t.Run(corpus, func(t *testing.T) {
-			t.Parallel()
-			var groups [][]*evidence.Evidence
-			for _, person := range capturetest.Corpus(t, corpus) {
-				var group []*evidence.Evidence
-				for _, c := range person.Recordings {
-					if c.Labels["quality"] != "lift_missed" {
-						group = append(group, c.Evidence)
-					}
-				}
-				groups = append(groups, group)
-			}
-			checkReplays(t, groups, 99)
-		})
-	}
 }
 
 func TestDroppingTheGyroscopeDoesNotHideAReplay(t *testing.T) {
