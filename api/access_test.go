@@ -14,7 +14,6 @@ import (
 
 	"github.com/tacit/tacit/api"
 	"github.com/tacit/tacit/api/wire"
-	"github.com/tacit/tacit/internal/simulate"
 	"github.com/tacit/tacit/internal/testbed"
 )
 
@@ -48,7 +47,7 @@ func TestThePhoneNeverLearnsTheOutcome(t *testing.T) {
 		evidence any
 		outcome  wire.Status
 	}{
-		{c.AtHome(), approved}, {nil, stepUp}, {b.World.Login(simulate.Hasty, b.World.Phone(), b.World.Place(10, 10)), denied},
+		{c.AtHome(), approved}, {nil, stepUp}, {b.World.Login(violent, b.World.Phone(), b.World.Place(10, 10)), denied},
 	} {
 		v := b.Start(nil)
 		v.Device("check", JSON{"code": "1"}).Refused(422, "wrong-code")

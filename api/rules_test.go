@@ -23,6 +23,9 @@ const (
 	day      = 24 * time.Hour
 )
 
+// violent moves as unlike the owner as anyone could.
+var violent = simulate.Person{Seconds: 0.35, Height: 0.6, Tilt: 2.6, Roll: -1.4, Yaw: -2.5, Reach: -0.5}
+
 func score(v *wire.Verification, signal string) float64 {
 	for _, s := range v.Decision.Signals {
 		if s.Name == signal && s.Score != nil {
@@ -55,7 +58,6 @@ func lyingStill(e *evidence.Evidence) *evidence.Evidence {
 func TestRule1ScoresAreCappedAndAdded(t *testing.T) {
 	b := testbed.New(t)
 	c := b.Customer(10)
-	violent := simulate.Person{Seconds: 0.35, Height: 0.6, Tilt: 2.6, Roll: -1.4, Yaw: -2.5, Reach: -0.5}
 	for _, v := range []*wire.Verification{
 		c.Login(c.AtHome(), approved),
 		c.Login(b.World.Login(violent, c.Phone, b.World.Place(-33.9, 151.2)), denied),
@@ -255,6 +257,7 @@ func TestRule10ADecisionIsExplainedLater(t *testing.T) {
 	b := testbed.New(t)
 	c := b.Customer(4)
 	v := c.Login(b.World.Login(simulate.Unhurried, b.World.Phone(), c.Home), stepUp)
+	b.Work()
 	before := b.Call(http.MethodGet, "/v1/verifications/"+v.ID, nil)
 	b.Options.Config.Defaults.Policy.Version = "changed since"
 	b.Restart()

@@ -110,6 +110,13 @@ func (b *Bed) Restart() {
 	b.open()
 }
 
+// Twin returns a second service on the same store, whose clock is ahead.
+func (b *Bed) Twin(ahead time.Duration) *login.Service {
+	options := b.Options
+	options.Clock = func() time.Time { return b.Now().Add(ahead) }
+	return Must(login.New(options))
+}
+
 // NewKey makes an API key.
 func (b *Bed) NewKey(tenant string, twilio bool) string {
 	return Must(b.Store.CreateKey(context.Background(), tenant, twilio, b.Now()))
