@@ -40,14 +40,14 @@ const (
 )
 
 // Traits implements signal.Signal. The caps assume that one owner's login in
-// twenty is from somewhere new, and that three thieves in ten are in one of the
+// thirty is from somewhere new, and that nearly half of thieves are in one of the
 // owner's places. Until nine scans have shown how many places the owner has, a
 // new one costs less than a known device earns. Other customers live far away and
 // would make any faint overlap look decisive, so the signal is not trained on them.
 func (Signal) Traits() signal.Traits {
 	return signal.Traits{
 		Name: "place", Ready: 9, Keep: 30,
-		Floor: -3, Ceiling: 1.2, LearningFloor: -0.4, Untrained: true,
+		Floor: -3.4, Ceiling: 0.8, LearningFloor: -0.4, Untrained: true,
 		Priors: map[string]signal.Calibration{kind: {Weights: []float64{
 			featureScan: 13, featureNetwork: 3, featureNear: 2, featureFar: -5, featureCompanion: 0.3,
 		}}},
