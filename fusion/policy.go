@@ -18,8 +18,8 @@ func DefaultPolicy() Policy {
 }
 
 // denyingConduct is the most that behaviour may score in a denied login: about
-// twelve times likelier from an impostor. No policy can waive it.
-const denyingConduct = -2.5
+// six times likelier from an impostor. No policy can waive it.
+const denyingConduct = -1.75
 
 // Case is everything that is known about one login.
 type Case struct {
