@@ -51,11 +51,11 @@ func TestThePhoneNeverLearnsTheOutcome(t *testing.T) {
 	} {
 		v := b.Start(nil)
 		v.Device("check", JSON{"code": "1"}).Refused(422, "wrong-code")
-		told := string(v.Device("check", JSON{"code": v.Code(), "evidence": login.evidence}).Is(200).Body)
+		told := v.Device("check", JSON{"code": v.Code(), "evidence": login.evidence}).Is(200).Body
 		for _, action := range []string{"status", "ready", "resend", "evidence"} {
-			told += string(v.Device(action, "{}").Body)
+			told = append(told, v.Device(action, "{}").Body...)
 		}
-		seen[told+string(v.Device("check", JSON{"code": "1"}).Is(409).Body)] = true
+		seen[string(told)+string(v.Device("check", JSON{"code": "1"}).Is(409).Body)] = true
 		v.Get().Verification(login.outcome)
 	}
 	if len(seen) != 1 {

@@ -200,7 +200,7 @@ func TestNothingPersonalIsStoredOrLoggedInClear(t *testing.T) {
 	b := testbed.New(t)
 	c := b.Customer(0)
 	recorded := c.AtHome()
-	b.Intercept.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(503) })))
+	b.Intercept.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })))
 	v := b.Start(JSON{"user_id": "customer-8841", "consent": true, "transaction": JSON{"amount": "1", "currency": "GBP", "payee": "Lettings Ltd"}})
 	b.Wait(time.Second)
 	b.Intercept.Store(nil)

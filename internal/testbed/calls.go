@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"testing"
 
@@ -105,9 +106,7 @@ func Number(n int) string { return fmt.Sprintf("+447400%06d", n) }
 func (b *Bed) TryStart(fields JSON, headers ...string) Reply {
 	b.T.Helper()
 	body := JSON{"user_id": "u1", "phone": Number(1)}
-	for name, value := range fields {
-		body[name] = value
-	}
+	maps.Copy(body, fields)
 	return b.Call(http.MethodPost, "/v1/verifications", body, headers...)
 }
 
