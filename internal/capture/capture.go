@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/input"
 )
 
 // Capture is one line of a capture file.
@@ -78,7 +79,7 @@ func lines(r io.Reader) iter.Seq2[line, error] {
 
 func parse(text []byte) (*Capture, error) {
 	var c Capture
-	if err := evidence.Unmarshal(text, &c); err != nil {
+	if err := input.Unmarshal(text, &c); err != nil {
 		return nil, err
 	}
 	if c.Evidence == nil {

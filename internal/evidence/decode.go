@@ -7,9 +7,6 @@ import (
 	"github.com/tacit/tacit/internal/input"
 )
 
-// Unmarshal is input.Unmarshal.
-func Unmarshal(data []byte, into any) error { return input.Unmarshal(data, into) }
-
 // The lists stop reading at their limit, so that a small body of empty objects
 // cannot claim a great deal of memory.
 type (
