@@ -479,8 +479,8 @@ components:
         detail: {type: string}
     DeliveryStatus:
       type: string
-      enum: [queued, sending, sent, unknown, failed, dropped]
-      description: "`unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used."
+      enum: [queued, sending, sent, delivered, undelivered, unknown, failed, dropped]
+      description: "`sent` was taken by the gateway, and `failed` refused by it. `delivered` and `undelivered` are Twilio's later reports. `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used."
     Decision:
       type: object
       x-go-type: fusion.Decision
@@ -638,7 +638,7 @@ components:
             properties:
               source: {type: string, enum: [phone, tablet, watch]}
               address: {type: string, description: "A MAC address or, from iOS, a UUID."}
-              rssi: {type: number, minimum: -127, maximum: 20}
+              rssi: {type: number, description: "In dBm, from -127 to 20. 127 means that there is none."}
         location:
           type: object
           additionalProperties: false

@@ -47,6 +47,8 @@ var problemTypes = map[refusal.Kind]problemType{
 	refusal.CodeVoided:        {http.StatusUnprocessableEntity, "The transaction has changed", "transaction"},
 	refusal.KeyReused:         {http.StatusUnprocessableEntity, "The idempotency key was used for another request", ""},
 	refusal.Blocked:           {http.StatusTooManyRequests, "The user is blocked", ""},
+	refusal.Locked:            {http.StatusTooManyRequests, "The user is locked", ""},
+	refusal.Paused:            {http.StatusTooManyRequests, "Sending to new numbers is paused", ""},
 	refusal.TooSoon:           {http.StatusTooManyRequests, "It is too soon to resend", ""},
 	refusal.TooManySends:      {http.StatusTooManyRequests, "Too many codes have been sent", ""},
 	internal:                  {http.StatusInternalServerError, "Something went wrong", ""},

@@ -99,7 +99,7 @@ func (c *Challenge) Send(rules Rules, now time.Time) error {
 		return err
 	}
 	if next := c.NextSend(rules); now.Add(clockSlack).Before(next) {
-		return refusal.Wait(refusal.TooSoon, next, "the code was sent a moment ago and still works")
+		return refusal.Wait(refusal.TooSoon, next, "the code was asked for a moment ago, and is still good")
 	}
 	if c.Sends == 0 {
 		c.Expires = now.Add(rules.Life)
@@ -145,7 +145,7 @@ func (c *Challenge) Check(rules Rules, guesses *Guesses, guess string, now time.
 	if err := c.Guessable(guesses, now); err != nil {
 		return false, err
 	}
-	guesses.count(rules, now)
+	guesses.Count(rules, now)
 	if subtle.ConstantTimeCompare([]byte(typed.Digits(guess)), []byte(c.Code)) == 1 {
 		*guesses = Guesses{}
 		c.End(Denied)

@@ -58,3 +58,8 @@ func (s *Sends) Add(quota Quota, verification string, now time.Time) {
 func (s *Sends) Answered(verification string) {
 	s.Unanswered = slices.DeleteFunc(s.Unanswered, func(send Send) bool { return send.Verification == verification })
 }
+
+// Refund takes back a send that certainly never went out. It still counts toward the day.
+func (s *Sends) Refund(send Send) {
+	s.Unanswered = slices.DeleteFunc(s.Unanswered, func(old Send) bool { return old.Verification == send.Verification && old.At.Equal(send.At) })
+}

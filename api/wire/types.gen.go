@@ -50,17 +50,21 @@ func (e DeliveryGateway) Valid() bool {
 
 // Defines values for DeliveryStatus.
 const (
-	DeliveryStatusDropped DeliveryStatus = "dropped"
-	DeliveryStatusFailed  DeliveryStatus = "failed"
-	DeliveryStatusQueued  DeliveryStatus = "queued"
-	DeliveryStatusSending DeliveryStatus = "sending"
-	DeliveryStatusSent    DeliveryStatus = "sent"
-	DeliveryStatusUnknown DeliveryStatus = "unknown"
+	DeliveryStatusDelivered   DeliveryStatus = "delivered"
+	DeliveryStatusDropped     DeliveryStatus = "dropped"
+	DeliveryStatusFailed      DeliveryStatus = "failed"
+	DeliveryStatusQueued      DeliveryStatus = "queued"
+	DeliveryStatusSending     DeliveryStatus = "sending"
+	DeliveryStatusSent        DeliveryStatus = "sent"
+	DeliveryStatusUndelivered DeliveryStatus = "undelivered"
+	DeliveryStatusUnknown     DeliveryStatus = "unknown"
 )
 
 // Valid indicates whether the value is a known member of the DeliveryStatus enum.
 func (e DeliveryStatus) Valid() bool {
 	switch e {
+	case DeliveryStatusDelivered:
+		return true
 	case DeliveryStatusDropped:
 		return true
 	case DeliveryStatusFailed:
@@ -70,6 +74,8 @@ func (e DeliveryStatus) Valid() bool {
 	case DeliveryStatusSending:
 		return true
 	case DeliveryStatusSent:
+		return true
+	case DeliveryStatusUndelivered:
 		return true
 	case DeliveryStatusUnknown:
 		return true
@@ -272,7 +278,7 @@ type Delivery struct {
 	// Reference The gateway's id for the message.
 	Reference string `json:"reference,omitempty,omitzero"`
 
-	// Status `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used.
+	// Status `sent` was taken by the gateway, and `failed` refused by it. `delivered` and `undelivered` are Twilio's later reports. `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used.
 	Status   DeliveryStatus  `json:"status"`
 	Timeline []DeliveryEvent `json:"timeline"`
 }
@@ -285,11 +291,11 @@ type DeliveryEvent struct {
 	At     time.Time `json:"at"`
 	Detail string    `json:"detail,omitempty,omitzero"`
 
-	// Status `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used.
+	// Status `sent` was taken by the gateway, and `failed` refused by it. `delivered` and `undelivered` are Twilio's later reports. `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used.
 	Status DeliveryStatus `json:"status"`
 }
 
-// DeliveryStatus `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used.
+// DeliveryStatus `sent` was taken by the gateway, and `failed` refused by it. `delivered` and `undelivered` are Twilio's later reports. `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used.
 type DeliveryStatus string
 
 // Device defines model for Device.

@@ -2,6 +2,9 @@
 package config
 
 import (
+	"maps"
+	"net/url"
+	"slices"
 	"time"
 
 	"golang.org/x/text/language"
@@ -9,6 +12,7 @@ import (
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/otp"
 	"github.com/tacit/tacit/otp/message"
+	"github.com/tacit/tacit/otp/phone"
 )
 
 // Config is the settings of every tenant.
@@ -23,22 +27,37 @@ type Tenant struct {
 	// Name is how customers know the tenant, or "" for its name in Tacit.
 	Name string
 	// Host is where web customers enter the code, or "" for Tacit's own.
-	Host       string
-	Catalog    *message.Catalog
+	Host    string
+	Catalog *message.Catalog
+	// Senders holds the Twilio sender for a country, in place of the default one.
+	Senders    map[string]string
 	Rules      otp.Rules
-	Policy     fusion.Policy
+	SafeList   phone.SafeList
+	Policy     Policy
 	ReturnURLs []string
+	// RecentSwap is how new a SIM must be to be a gate. Zero turns the look-up off.
+	RecentSwap time.Duration
+	// EventsURL receives the tenant's events, or is nil. EventsSecret signs them,
+	// or is "" for a secret derived from the installation's keys.
+	EventsURL    *url.URL
+	EventsSecret string
 	// KeepEvidence is how long a decided login can be reviewed or confirmed.
 	KeepEvidence time.Duration
+	// KeepVerifications is how long a verification and its decision stay readable.
+	KeepVerifications time.Duration
 }
+
+const day = 24 * time.Hour
 
 // Default returns the settings that apply without a file.
 func Default() *Config {
 	return &Config{Defaults: &Tenant{
 		Catalog:      message.NewCatalog(language.English, nil),
 		Rules:        otp.DefaultRules(),
-		Policy:       fusion.DefaultPolicy(),
-		KeepEvidence: 30 * 24 * time.Hour,
+		Policy:       Policy{Policy: fusion.DefaultPolicy()},
+		KeepEvidence: 30 * day,
+		// A payer has 13 months to dispute a payment (PSD2 article 71).
+		KeepVerifications: 400 * day,
 	}}
 }
 
@@ -48,4 +67,9 @@ func (c *Config) For(tenant string) *Tenant {
 		return t
 	}
 	return c.Defaults
+}
+
+// Any reports whether any tenant's settings, or the defaults, pass a test.
+func (c *Config) Any(test func(*Tenant) bool) bool {
+	return test(c.Defaults) || slices.ContainsFunc(slices.Collect(maps.Values(c.Tenants)), test)
 }

@@ -13,6 +13,9 @@ import (
 // withheldAddress is what Android reports for every radio when the app lacks permission.
 const withheldAddress = "02:00:00:00:00:00"
 
+// noLevel is what a Bluetooth controller reports when it has no level.
+const noLevel = 127
+
 // peripheralID is the UUID that iOS gives in place of a Bluetooth address.
 var peripheralID = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 
@@ -50,6 +53,9 @@ func (b *Beacon) validate() error {
 		b.Address = strings.ToLower(b.Address)
 	} else {
 		return input.Invalid("address", "must be a MAC address or, from iOS, a UUID")
+	}
+	if b.RSSI == noLevel {
+		b.RSSI = 0
 	}
 	return cmp.Or(checkKind("source", b.Source), checkRange("rssi", float64(b.RSSI), -127, 20, "dBm"))
 }

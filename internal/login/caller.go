@@ -17,6 +17,8 @@ type Caller struct {
 	Key store.APIKey
 	// Verification is set for a device.
 	Verification string
+	// Service is set for a call in the Twilio Verify dialect.
+	Service string
 	// IdempotencyKey makes a repeat of the request replay its reply. Request then
 	// identifies what was asked, so that the key cannot be used for anything else.
 	IdempotencyKey, Request string

@@ -1,8 +1,11 @@
 package login
 
 import (
+	"cmp"
 	"context"
+	"time"
 
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -24,7 +27,10 @@ func (s *Service) Feedback(ctx context.Context, c Caller, id string, verdict sto
 		case v.Verdict == verdict:
 			return nil
 		}
-		return st.judge(verdict)
+		if err := st.judge(verdict); err != nil {
+			return err
+		}
+		return st.announce(eventVerdict, eventData{Verdict: verdict})
 	})
 }
 
@@ -42,6 +48,9 @@ func (st *step) judge(verdict store.Verdict) error {
 	if v.Verdict = verdict; verdict == store.Genuine {
 		st.opt.Engine.Confirm(profile, scored(v, uploads), *v.Decision, v.Learn)
 		adoptNumber(v)
+		if v.Decision.Gated(fusion.GateSIMSwap) && v.Decided.After(v.User.SIMConfirmed) {
+			v.User.SIMConfirmed = v.Decided
+		}
 	} else {
 		st.opt.Engine.Disown(profile, scored(v, uploads))
 		disownNumber(v)
@@ -66,9 +75,13 @@ func adoptNumber(v *store.Verification) {
 	}
 }
 
-// disownNumber undoes a change of number that a fraudulent login brought.
+// disownNumber takes back what a fraudulent login had confirmed about the number.
 func disownNumber(v *store.Verification) {
-	if user := v.User; user.Number.Verification == v.ID && user.FormerNumber.E164 != "" {
-		user.Number, user.FormerNumber = user.FormerNumber, store.ConfirmedNumber{}
+	user := v.User
+	if user.Number.Verification == v.ID {
+		user.Number, user.FormerNumber = cmp.Or(user.FormerNumber, store.ConfirmedNumber{At: v.Decided}), store.ConfirmedNumber{}
+	}
+	if user.SIMConfirmed.Equal(v.Decided) {
+		user.SIMConfirmed = time.Time{}
 	}
 }

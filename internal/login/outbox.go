@@ -35,11 +35,15 @@ type attempt struct {
 
 // claim takes the verification's deliveries that are due. The step that queues a
 // send normally claims it too, which saves a second commit before the SMS leaves.
-func (st *step) claim() {
+func (st *step) claim() error {
 	v := st.v
 	wanted := v.User != nil && v.Challenge.Open(st.now) == nil
 	for n := range v.Deliveries {
-		if !v.Deliveries[n].Claim(wanted, st.now) {
+		var claimed bool
+		if err := st.moveDelivery(n, func(d *sms.Delivery) { claimed = d.Claim(wanted, st.now) }); err != nil {
+			return err
+		}
+		if !claimed {
 			continue
 		}
 		writer := message.Writer{
@@ -49,10 +53,11 @@ func (st *step) claim() {
 		}
 		life := v.Challenge.Expires.Sub(st.now)
 		st.attempts = append(st.attempts, attempt{n, sms.Message{
-			ID: fmt.Sprintf("%s-%d", v.ID, n+1), Verification: v.ID, To: v.Phone.E164, Region: v.Phone.Region,
+			ID: fmt.Sprintf("%s-%d", v.ID, n+1), Verification: v.ID, To: v.Phone.E164, From: st.settings.Senders[v.Phone.Region],
 			Text: writer.Write(v.Message, v.Challenge.Code, life), Life: life,
 		}})
 	}
+	return nil
 }
 
 // Dispatch starts the sends that are due: retries, and those that found no room.
@@ -67,26 +72,25 @@ func (s *Service) Dispatch(ctx context.Context) error {
 	}
 	var claims errgroup.Group // apart, so that one damaged row holds up no other
 	for _, id := range due {
-		claims.Go(func() error { return s.dispatch(ctx, id) })
+		claims.Go(func() error { return s.tend(ctx, id, (*step).claim) })
 	}
 	return claims.Wait()
 }
 
-func (s *Service) dispatch(ctx context.Context, id string) error {
-	var st *step
-	err := s.opt.Store.Write(ctx, func(tx *store.Tx) error {
+// tend runs the service's own work on a verification, whose user may have been erased.
+func (s *Service) tend(ctx context.Context, id string, work func(*step) error) error {
+	return s.write(ctx, func(tx *store.Tx) (*step, error) {
 		v, err := tx.Verification(id)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		st = &step{Service: s, tx: tx, tenant: v.Tenant, settings: s.opt.Config.For(v.Tenant.Name), now: s.Now(), v: v}
-		st.claim()
-		return tx.SaveDeliveries(id, v.Deliveries)
+		st := s.stepFor(tx, v.Tenant)
+		st.v = v
+		if err := work(st); err != nil {
+			return nil, err
+		}
+		return st, st.save()
 	})
-	if err == nil {
-		s.launch(st.attempts)
-	}
-	return err
 }
 
 func (s *Service) launch(attempts []attempt) {
@@ -97,37 +101,13 @@ func (s *Service) launch(attempts []attempt) {
 			defer s.outbox.running.RUnlock()
 			s.deliver(a)
 			if s.outbox.inFlight.Add(-1) == mostInFlight/2 {
-				select { // sends may have been waiting for room
-				case s.outbox.wake <- struct{}{}:
-				default:
-				}
+				nudge(s.outbox.wake) // sends may have been waiting for room
 			}
 		}()
 	}
 }
 
-// Settle waits for the sends in flight.
-func (s *Service) Settle() {
-	s.outbox.running.Lock()
-	defer s.outbox.running.Unlock()
-}
-
-// deliver outlives the request that caused it. If its result cannot be stored,
-// the lease runs out and the delivery becomes unknown.
-func (s *Service) deliver(a attempt) {
-	ctx, id := context.Background(), a.message.Verification
-	result := s.opt.Sender.Send(ctx, a.message)
-	if result.Outcome != sms.Accepted {
-		s.opt.Log.Warn("the SMS gateway did not accept a message", "verification", id, "gateway", result.Gateway, "cause", result.Detail)
-	}
-	if err := s.opt.Store.Write(ctx, func(tx *store.Tx) error {
-		deliveries, err := tx.Deliveries(id)
-		if err != nil {
-			return err
-		}
-		deliveries[a.n].Finish(result, s.Now())
-		return tx.SaveDeliveries(id, deliveries)
-	}); err != nil {
-		s.opt.Log.Error("recording a send failed", "verification", id, "error", err)
-	}
+func (o *outbox) settle() {
+	o.running.Lock()
+	defer o.running.Unlock()
 }

@@ -5,14 +5,19 @@ package login
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"io"
 	"log/slog"
 	"net/url"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
+	"github.com/tacit/tacit/environment/carrier"
 	"github.com/tacit/tacit/internal/assertion"
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/events"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp/phone"
@@ -21,10 +26,12 @@ import (
 
 // Options are what a Service is made of. Clock and Random default to the system's.
 type Options struct {
-	Store     *store.Store
-	Config    *config.Config
-	Engine    *scoring.Engine
-	Sender    sms.Sender
+	Store  *store.Store
+	Config *config.Config
+	Engine *scoring.Engine
+	Sender sms.Sender
+	// Carrier is needed if any tenant looks up SIM swaps.
+	Carrier   carrier.Source
 	Countries phone.Countries
 	// PublicURL is where banks and customers reach the service, with no trailing slash.
 	PublicURL *url.URL
@@ -36,9 +43,13 @@ type Options struct {
 
 // Service runs logins. It keeps no state of its own, and is safe for concurrent use.
 type Service struct {
-	opt    Options
-	signer *assertion.Signer
-	outbox outbox
+	opt     Options
+	signer  *assertion.Signer
+	outbox  outbox
+	courier *events.Courier
+	// announced wakes the courier.
+	announced chan struct{}
+	lookups   singleflight.Group
 }
 
 // New returns a service. Call Run for its background work.
@@ -53,7 +64,12 @@ func New(o Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Service{opt: o, signer: signer, outbox: outbox{wake: make(chan struct{}, 1)}}, nil
+	if o.Carrier == nil && o.Config.Any(func(t *config.Tenant) bool { return t.RecentSwap > 0 }) {
+		return nil, errors.New("the configuration turns on the SIM swap look-up, which needs a Twilio account")
+	}
+	s := &Service{opt: o, signer: signer, outbox: outbox{wake: make(chan struct{}, 1)}, announced: make(chan struct{}, 1)}
+	s.courier = &events.Courier{Store: o.Store, Config: o.Config, Log: o.Log, Now: s.Now}
+	return s, nil
 }
 
 // Now is the service's time, at the precision that the store keeps.
@@ -73,11 +89,12 @@ func (s *Service) Ready(ctx context.Context) error {
 	})
 }
 
-// Run retries sends and deletes what is no longer to be kept, until ctx ends. It
-// returns once the sends in hand have finished.
+// Run retries sends, carries events and deletes what is no longer to be kept, until
+// ctx ends. It returns once the sends in hand have finished.
 func (s *Service) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	loops.Go(func() { s.repeat(ctx, "sending", 250*time.Millisecond, s.outbox.wake, s.Dispatch) })
+	loops.Go(func() { s.repeat(ctx, "carrying events", time.Second, s.announced, s.Announce) })
 	loops.Go(func() { s.repeat(ctx, "purging", time.Minute, nil, s.Purge) })
 	loops.Wait()
 	s.Settle()
@@ -99,5 +116,24 @@ func (s *Service) repeat(ctx context.Context, name string, every time.Duration, 
 	}
 }
 
+// nudge wakes a loop without waiting for it.
+func nudge(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+// Announce starts carrying the events that are due.
+func (s *Service) Announce(ctx context.Context) error { return s.courier.Dispatch(ctx) }
+
+// Settle waits for the sends and the events in flight.
+func (s *Service) Settle() {
+	s.outbox.settle()
+	s.courier.Settle()
+}
+
 // Purge deletes whatever has been kept for as long as it may be.
-func (s *Service) Purge(ctx context.Context) error { return s.opt.Store.Purge(ctx, s.Now()) }
+func (s *Service) Purge(ctx context.Context) error {
+	return s.opt.Store.Purge(ctx, s.Now(), func(t *store.Tenant) time.Duration { return s.opt.Config.For(t.Name).KeepVerifications })
+}

@@ -35,19 +35,11 @@ func (s *Service) Start(ctx context.Context, c Caller, r Request) (*View, error)
 		if r.ReturnURL != "" && !slices.Contains(st.settings.ReturnURLs, r.ReturnURL) {
 			return input.Invalid("return_url", "is not one of the tenant's return_urls in the configuration file")
 		}
-		user, err := st.tx.User(st.tenant, st.tenant.UserRef(r.UserID))
-		if err != nil {
+		private := store.Private{Phone: number, Message: r.Message, ReturnURL: r.ReturnURL, Learn: r.Learn}
+		if err := st.create(st.tenant.UserRef(r.UserID), private); err != nil {
 			return err
 		}
-		challenge, err := otp.Issue(st.settings.Rules, s.opt.Random, st.now)
-		if err != nil {
-			return err
-		}
-		user.ID = r.UserID
-		st.v = &store.Verification{
-			ID: store.NewVerificationID(st.now), Tenant: st.tenant, User: user, NumberRef: st.tenant.NumberRef(number.E164), Created: st.now,
-			Private: store.Private{Challenge: challenge, Phone: number, Message: r.Message, ReturnURL: r.ReturnURL, Learn: r.Learn},
-		}
+		st.v.User.ID = r.UserID
 		st.noteBankConsent(r.Consent, r.ConsentWording)
 		if r.OnReady {
 			_, err := st.maySend()
@@ -55,6 +47,20 @@ func (s *Service) Start(ctx context.Context, c Caller, r Request) (*View, error)
 		}
 		return st.send()
 	})
+}
+
+// create gives the step a new verification, with a code that has not been sent.
+func (st *step) create(userRef store.Ref, private store.Private) error {
+	user, err := st.tx.User(st.tenant, userRef)
+	if err != nil {
+		return err
+	}
+	private.Challenge, err = otp.Issue(st.settings.Rules, st.opt.Random, st.now)
+	st.v = &store.Verification{
+		ID: store.NewVerificationID(st.now), Tenant: st.tenant, User: user,
+		NumberRef: st.tenant.NumberRef(private.Phone.E164), Created: st.now, Private: private,
+	}
+	return err
 }
 
 func (s *Service) parseNumber(text string) (phone.Number, error) {
@@ -90,31 +96,17 @@ func (s *Service) Cancel(ctx context.Context, c Caller, id string) (*View, error
 	})
 }
 
-// maySend refuses a send that a block or a limit forbids.
-func (st *step) maySend() (*store.Number, error) {
-	if err := st.v.User.Guesses.Allow(st.now); err != nil {
-		return nil, err
-	}
-	number, err := st.tx.Number(st.v.NumberRef)
-	if err != nil {
-		return nil, err
-	}
-	return number, number.Sends.Allow(st.settings.Rules.PerNumber, "number", st.now)
-}
-
 // send puts the code in the outbox.
 func (st *step) send() error {
 	if err := st.v.Challenge.Send(st.settings.Rules, st.now); err != nil {
 		return err
 	}
-	number, err := st.maySend()
-	if err != nil {
+	if err := st.countSend(); err != nil {
 		return err
 	}
-	number.Sends.Add(st.settings.Rules.PerNumber, st.v.ID, st.now)
 	st.v.Deliveries = append(st.v.Deliveries, sms.Queue(st.now))
 	if st.outbox.room() > 0 {
-		st.claim()
+		return st.claim()
 	}
-	return st.tx.SaveNumber(number)
+	return nil
 }

@@ -20,10 +20,18 @@ type step struct {
 	settings *config.Tenant
 	now      time.Time
 	v        *store.Verification
+	// number is the verification's, once loadNumber has read it.
+	number *store.Number
 	// refused is a refusal whose changes are kept, such as a counted guess.
 	refused *refusal.Error
-	// attempts are sends that the step has claimed. They start once it commits.
-	attempts []attempt
+	// alert is to be raised because the step was turned down.
+	alert *store.Alert
+
+	// These take effect once the step commits: the sends that it claimed, the
+	// alerts to log, and whether there is an event to carry.
+	attempts  []attempt
+	raised    []store.Alert
+	announced bool
 }
 
 // reply is the end of a step, as an Idempotency-Key replays it.
@@ -40,47 +48,84 @@ const (
 	tokenGrace = time.Hour
 )
 
-// change runs work on a verification, or on a new one if id is "", and stores
-// the result. If work returns an error, nothing changes.
-func (s *Service) change(ctx context.Context, c Caller, id string, work func(*step) error) (*View, error) {
-	var (
-		st     *step
-		result reply
-	)
+// stepFor reads the clock inside the transaction, so that time spent waiting for
+// it cannot stretch a code's life.
+func (s *Service) stepFor(tx *store.Tx, tenant *store.Tenant) *step {
+	return &step{Service: s, tx: tx, tenant: tenant, settings: s.opt.Config.For(tenant.Name), now: s.Now()}
+}
+
+// write commits a step, and then does what had to wait for that.
+func (s *Service) write(ctx context.Context, work func(*store.Tx) (*step, error)) error {
+	var st *step
 	err := s.opt.Store.Write(ctx, func(tx *store.Tx) (err error) {
-		if st, err = s.begin(tx, c, id); err == nil {
-			result, err = st.once(work)
-		}
+		st, err = work(tx)
 		return err
 	})
 	if err != nil {
-		return nil, err
+		if st != nil && st.alert != nil {
+			s.raiseApart(ctx, st.tenant, *st.alert)
+		}
+		return err
 	}
 	s.launch(st.attempts)
-	if result.Refused != nil {
+	for _, alert := range st.raised {
+		s.opt.Log.Error("alert", "tenant", st.tenant.Name, "kind", alert.Kind, "subject", alert.Subject, "detail", alert.Detail)
+	}
+	if st.announced {
+		nudge(s.announced)
+	}
+	return nil
+}
+
+// change runs a caller's work on a verification, or on a new one if id is "", and
+// stores the result. If work returns an error, nothing changes.
+func (s *Service) change(ctx context.Context, c Caller, id string, work func(*step) error) (*View, error) {
+	var result reply
+	err := s.write(ctx, func(tx *store.Tx) (*step, error) {
+		st, err := s.begin(tx, c, id)
+		if err == nil {
+			result, err = st.once(work)
+		}
+		return st, err
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case result.Refused != nil:
 		return nil, result.Refused
 	}
 	return result.View, nil
 }
 
-// begin reads the clock inside the transaction, so that time spent waiting for it
-// cannot stretch a code's life.
-func (s *Service) begin(tx *store.Tx, c Caller, id string) (*step, error) {
-	st := &step{Service: s, tx: tx, caller: c, tenant: c.Key.Tenant, now: s.Now()}
+// read is change for work that changes nothing.
+func (s *Service) read(ctx context.Context, c Caller, id string, look func(*step) error) error {
+	return s.opt.Store.Read(ctx, func(tx *store.Tx) error {
+		st, err := s.begin(tx, c, id)
+		if err != nil {
+			return err
+		}
+		return look(st)
+	})
+}
+
+// begin loads a verification that the caller may see.
+func (s *Service) begin(tx *store.Tx, c Caller, id string) (st *step, err error) {
+	var v *store.Verification
+	tenant := c.Key.Tenant
 	if id != "" {
-		var err error
-		if st.v, err = tx.Verification(id); err != nil && !errors.Is(err, store.ErrNotFound) {
+		if v, err = tx.Verification(id); err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
 		switch {
-		case c.isDevice() && (st.v == nil || st.v.User == nil || id != c.Verification || st.now.After(st.v.Challenge.Expires.Add(tokenGrace))):
+		case c.isDevice() && (v == nil || v.User == nil || id != c.Verification || s.Now().After(v.Challenge.Expires.Add(tokenGrace))):
 			return nil, errBadToken()
-		case !c.isDevice() && (st.v == nil || st.v.Tenant.ID != st.tenant.ID):
+		case !c.isDevice() && (v == nil || v.Tenant.ID != tenant.ID || c.Service != "" && c.Service != v.Service):
 			return nil, refusal.New(refusal.NotFound, "there is no such verification")
 		}
-		st.tenant = st.v.Tenant
+		tenant = v.Tenant
 	}
-	st.settings = s.opt.Config.For(st.tenant.Name)
+	st = s.stepFor(tx, tenant)
+	st.caller, st.v = c, v
 	return st, nil
 }
 
@@ -107,29 +152,43 @@ func (st *step) once(work func(*step) error) (reply, error) {
 	return result, st.tx.SaveReply(st.v.User, ref, st.now.Add(keepReplies), result)
 }
 
-func (st *step) run(work func(*step) error) (reply, error) {
-	save := st.tx.SaveVerification
-	if st.v == nil {
-		save = st.tx.CreateVerification
-	} else if st.v.User == nil {
+func (st *step) run(work func(*step) error) (result reply, err error) {
+	switch {
+	case st.v == nil:
+	case st.v.User == nil:
 		return reply{}, refusal.New(refusal.NotFound, "the verification's user has been erased")
+	case st.v.Service != st.caller.Service:
+		return reply{}, refusal.New(refusal.NotFound, "the verification belongs to the Twilio Verify dialect, and can only be read here")
 	}
 	if err := work(st); err != nil {
 		return reply{}, err
 	}
-	if err := st.tx.SaveUser(st.v.User); err != nil {
+	if result.View, err = st.view(); err != nil {
 		return reply{}, err
 	}
-	return reply{View: st.view(st.v), Refused: st.refused}, save(st.v)
+	result.Refused = st.refused
+	return result, st.save()
+}
+
+// save stores the verification, and its user and number if they have changed.
+func (st *step) save() error {
+	if st.v.User != nil {
+		if err := st.tx.SaveUser(st.v.User); err != nil {
+			return err
+		}
+	}
+	if st.number != nil {
+		if err := st.tx.SaveNumber(st.number, st.now); err != nil {
+			return err
+		}
+	}
+	return st.tx.SaveVerification(st.v)
 }
 
 // Get returns a verification.
 func (s *Service) Get(ctx context.Context, c Caller, id string) (view *View, err error) {
-	err = s.opt.Store.Read(ctx, func(tx *store.Tx) error {
-		st, err := s.begin(tx, c, id)
-		if err == nil {
-			view = st.view(st.v)
-		}
+	err = s.read(ctx, c, id, func(st *step) (err error) {
+		view, err = st.view()
 		return err
 	})
 	return view, err

@@ -25,6 +25,8 @@ type View struct {
 	UserID, Phone, Purpose string
 	Transaction            *message.Transaction
 	Assertion              string
+	// Service is set for a code-only verification.
+	Service string
 	// Consent is whether evidence is accepted.
 	Consent bool
 
@@ -34,23 +36,27 @@ type View struct {
 	ExpiresIn, ResendIn time.Duration
 }
 
-func (st *step) view(v *store.Verification) *View {
+func (st *step) view() (*View, error) {
+	v := st.v
 	view := &View{
 		ID: v.ID, Status: v.Challenge.StatusAt(st.now), Created: v.Created, Expires: v.Challenge.Expires, Decided: v.Decided,
 		Decision: v.Decision, Verdict: v.Verdict, Case: v.Case, Deliveries: v.Deliveries, Erased: v.User == nil,
 	}
 	if view.Erased {
-		return view
+		return view, nil
 	}
 	view.UserID, view.Phone, view.Consent = v.User.ID, v.Phone.E164, consented(v)
-	view.Purpose, view.Transaction = v.Message.Purpose, v.Message.Transaction
+	view.Purpose, view.Transaction, view.Service = v.Message.Purpose, v.Message.Transaction, v.Service
 	if v.Verdict != store.Fraud {
 		view.Assertion = v.Assertion
 	}
 	if view.Status == otp.Pending {
-		view.AttemptsLeft = v.User.Guesses.Left(st.settings.Rules, st.now)
+		if err := st.loadNumber(); err != nil {
+			return nil, err
+		}
+		view.AttemptsLeft = st.guesses().Left(st.settings.Rules, st.now)
 		view.ExpiresIn = v.Challenge.Expires.Sub(st.now)
 		view.ResendIn = max(0, v.Challenge.NextSend(st.settings.Rules).Sub(st.now))
 	}
-	return view
+	return view, nil
 }

@@ -29,6 +29,8 @@ const (
 	OtherDevice       Kind = "other-device"
 	KeyReused         Kind = "idempotency-key-reused"
 	Blocked           Kind = "blocked"
+	Locked            Kind = "locked"
+	Paused            Kind = "sending-paused"
 	TooSoon           Kind = "resend-too-soon"
 	TooManySends      Kind = "too-many-sends"
 )

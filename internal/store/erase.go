@@ -7,9 +7,38 @@ import (
 	"github.com/tacit/tacit/otp"
 )
 
-// Erase destroys a user's key and deletes what it sealed. Their decisions remain,
-// tied to nobody, and so does a block that is still running.
+// Erase destroys a user's key and deletes what it sealed, along with what is
+// known of their numbers. Their decisions remain, tied to nobody, and so does a
+// block that is still running.
 func (tx *Tx) Erase(u *User, now time.Time) error {
+	numbers, err := tx.NumbersOf(u)
+	if err != nil {
+		return err
+	}
+	for _, number := range numbers {
+		if err := tx.EraseNumber(u.Tenant, number, now); err != nil {
+			return err
+		}
+	}
+	return tx.eraseUser(u, now)
+}
+
+// EraseNumber forgets a number, and erases the code-only verifications sent to it.
+func (tx *Tx) EraseNumber(t *Tenant, number *Number, now time.Time) error {
+	holder, err := tx.User(t, number.Ref)
+	if err == nil && holder.Known {
+		err = tx.eraseUser(holder, now)
+	}
+	if err != nil {
+		return err
+	}
+	if number.Guesses.Allow(now) != nil {
+		return tx.SaveNumber(&Number{Ref: number.Ref, Guesses: number.Guesses, BlocksUsers: number.BlocksUsers}, now)
+	}
+	return tx.exec(`DELETE FROM numbers WHERE ref = ?`, []byte(number.Ref))
+}
+
+func (tx *Tx) eraseUser(u *User, now time.Time) error {
 	if err := tx.DropUserUploads(u); err != nil {
 		return err
 	}
@@ -19,8 +48,8 @@ func (tx *Tx) Erase(u *User, now time.Time) error {
 		return err
 	}
 	for _, query := range []string{
-		`DELETE FROM numbers WHERE ref IN (SELECT number_ref FROM verifications WHERE user_ref = ?)`,
 		`UPDATE verifications SET user_ref = NULL, number_ref = NULL, device_ref = NULL, case_reason = NULL, sealed = NULL WHERE user_ref = ?`,
+		`DELETE FROM events WHERE user_ref = ?`,
 		`DELETE FROM profiles WHERE user_ref = ?`,
 		`DELETE FROM users WHERE ref = ?`,
 	} {
@@ -39,31 +68,4 @@ func (tx *Tx) Erase(u *User, now time.Time) error {
 func (s *Store) Scrub(ctx context.Context) error {
 	_, err := s.db.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
 	return err
-}
-
-// purgeBatch keeps each purging write short enough not to hold up logins.
-const purgeBatch = 200
-
-// Purge deletes whatever has passed the time until which it was to be kept.
-func (s *Store) Purge(ctx context.Context, now time.Time) error {
-	for table, key := range map[string]string{"evidence": "verification_id", "replies": "ref", "numbers": "ref", "users": "ref"} {
-		query := `DELETE FROM ` + table + ` WHERE ` + key + ` IN (SELECT ` + key + ` FROM ` + table + ` WHERE keep_until <= ? LIMIT ?)`
-		if err := s.drain(ctx, query, millis(now)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// drain repeats a statement, whose last parameter is a limit, until it runs out of rows.
-func (s *Store) drain(ctx context.Context, query string, args ...any) error {
-	for changed := int64(purgeBatch); changed == purgeBatch && ctx.Err() == nil; {
-		if err := s.Write(ctx, func(tx *Tx) (err error) {
-			changed, err = tx.count(query, append(args, purgeBatch)...)
-			return err
-		}); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
 }

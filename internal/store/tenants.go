@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -82,4 +83,22 @@ func (tx *Tx) tenant(id int64) (*Tenant, error) {
 	t := tx.store.newTenant(id, name)
 	tx.store.tenants.Store(id, t)
 	return t, nil
+}
+
+// Tenants returns every tenant.
+func (s *Store) Tenants(ctx context.Context) (tenants []*Tenant, err error) {
+	err = s.borrow(ctx, func(tx *Tx) (err error) {
+		tenants, err = tx.tenantsWhere(`TRUE`)
+		return err
+	})
+	return tenants, err
+}
+
+func (tx *Tx) tenantsWhere(condition string, args ...any) ([]*Tenant, error) {
+	ids, err := list(tx, `SELECT id FROM tenants WHERE `+condition+` ORDER BY name`, args, oneColumn[int64])
+	tenants := make([]*Tenant, len(ids))
+	for i := 0; i < len(ids) && err == nil; i++ {
+		tenants[i], err = tx.tenant(ids[i])
+	}
+	return tenants, err
 }

@@ -26,9 +26,10 @@ type User struct {
 	wrappedKey, limits, personal []byte
 }
 
-// UserLimits is what outlasts erasure while a block runs.
+// UserLimits is the part of a user that names nobody. Guesses outlasts erasure while a block runs.
 type UserLimits struct {
 	Guesses otp.Guesses `cbor:",omitzero"`
+	Sends   otp.Sends   `cbor:",omitzero"`
 }
 
 // Personal is the part of a user that is encrypted.
@@ -39,12 +40,15 @@ type Personal struct {
 	Number       ConfirmedNumber `cbor:",omitzero"`
 	FormerNumber ConfirmedNumber `cbor:",omitzero"`
 	Consent      *Consent        `cbor:",omitzero"`
+	// SIMConfirmed is the time of the last login that the bank confirmed despite a new SIM.
+	SIMConfirmed time.Time `cbor:",omitzero"`
 	// Withdrawn is when consent was last withdrawn.
 	Withdrawn  time.Time `cbor:",omitzero"`
 	HasProfile bool      `cbor:",omitzero"`
 }
 
-// ConfirmedNumber is a number that is accepted as the user's.
+// ConfirmedNumber is a number that is accepted as the user's. With a time but no
+// number, it says that none is: the only one so far came with a fraud.
 type ConfirmedNumber struct {
 	E164 string
 	At   time.Time

@@ -1,9 +1,6 @@
 package store
 
 import (
-	"crypto/rand"
-	"encoding/binary"
-	"encoding/hex"
 	"time"
 
 	"github.com/tacit/tacit/fusion"
@@ -30,6 +27,8 @@ type Verification struct {
 	Case       string
 	Deliveries []sms.Delivery
 	Private
+
+	stored bool
 }
 
 // Verdict is the bank's word on who made a login.
@@ -47,6 +46,10 @@ type Private struct {
 	Phone     phone.Number
 	Message   message.Request
 	ReturnURL string `cbor:",omitzero"`
+	// Service is the Twilio Verify service of a code-only verification, and "" for any other.
+	Service string `cbor:",omitzero"`
+	// Watched holds the times of the sends that the pumping guards counted.
+	Watched []time.Time `cbor:",omitzero"`
 	// Learn is unset if the login must not teach.
 	Learn bool `cbor:",omitzero"`
 	// Withheld is set if the bank or the customer said no to evidence for this login.
@@ -57,17 +60,8 @@ type Private struct {
 	Assertion   string   `cbor:",omitzero"`
 }
 
-// NewVerificationID returns an id that sorts by time and has 80 random bits. It
-// has the form of a Twilio verification SID, so that one id serves both APIs.
-func NewVerificationID(now time.Time) string {
-	var id [16]byte
-	binary.BigEndian.PutUint64(id[:], uint64(now.UnixMilli())<<16)
-	rand.Read(id[6:])
-	return "VE" + hex.EncodeToString(id[:])
-}
-
-// CreateVerification stores a new verification.
-func (tx *Tx) CreateVerification(v *Verification) error {
+func (tx *Tx) createVerification(v *Verification) error {
+	v.stored = true
 	return tx.exec(`INSERT INTO verifications
 		(id, tenant_id, user_ref, number_ref, status, created_at, expires_at, due_at, deliveries, sealed)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -75,8 +69,15 @@ func (tx *Tx) CreateVerification(v *Verification) error {
 		millis(v.Challenge.Expires), millis(nextDue(v.Deliveries)), encode(v.Deliveries), v.seal())
 }
 
-// SaveVerification stores the changes to a verification whose user is not erased.
+// SaveVerification stores a new verification, or the changes to one. Once its
+// user is erased, only its deliveries can change.
 func (tx *Tx) SaveVerification(v *Verification) error {
+	switch {
+	case !v.stored:
+		return tx.createVerification(v)
+	case v.User == nil:
+		return tx.SaveDeliveries(v.ID, v.Deliveries)
+	}
 	var decision any
 	if v.Decision != nil {
 		decision = encode(v.Decision)
@@ -111,7 +112,7 @@ func (r *verificationRow) columns() []any {
 }
 
 func (r *verificationRow) open(tx *Tx) (v *Verification, err error) {
-	v = &r.Verification
+	v, r.stored = &r.Verification, true
 	if v.Tenant, err = tx.tenant(r.tenant); err != nil {
 		return nil, err
 	}

@@ -135,7 +135,7 @@ func (b *Bed) Wait(d time.Duration) {
 func (b *Bed) Work() {
 	b.T.Helper()
 	b.Service.Settle()
-	for _, work := range []func(context.Context) error{b.Service.Dispatch, b.Service.Purge} {
+	for _, work := range []func(context.Context) error{b.Service.Dispatch, b.Service.Announce, b.Service.Purge} {
 		if err := work(context.Background()); err != nil {
 			b.T.Fatal(err)
 		}

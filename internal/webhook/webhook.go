@@ -60,3 +60,11 @@ func (e *Endpoint) Request(ctx context.Context, id string, body []byte) (*http.R
 	request.Header.Set(standard.HeaderWebhookSignature, signature)
 	return request, nil
 }
+
+// WithoutURL strips the URL from an http.Client's error, since it may hold a token.
+func WithoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}

@@ -60,6 +60,9 @@ CREATE TABLE verifications (
     sealed      BLOB
 ) STRICT;
 CREATE INDEX verifications_of_user ON verifications (user_ref, id);
+CREATE INDEX verifications_of_number ON verifications (number_ref, id);
+CREATE INDEX verifications_of_tenant ON verifications (tenant_id, id);
+CREATE INDEX verifications_unusual ON verifications (tenant_id, status, id) WHERE status NOT IN ('pending', 'approved');
 CREATE INDEX verifications_outbox ON verifications (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE evidence (
@@ -77,3 +80,35 @@ CREATE TABLE replies (
     sealed     BLOB NOT NULL
 ) STRICT;
 CREATE INDEX replies_to_purge ON replies (keep_until);
+
+-- Counts for the limits on a prefix and on a tenant.
+CREATE TABLE traffic (
+    tenant_id  INTEGER NOT NULL,
+    scope      TEXT NOT NULL,
+    counts     BLOB NOT NULL,
+    keep_until INTEGER NOT NULL,
+    PRIMARY KEY (tenant_id, scope)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE alerts (
+    id         INTEGER PRIMARY KEY,
+    tenant_id  INTEGER NOT NULL,
+    raised_at  INTEGER NOT NULL,
+    kind       TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    detail     TEXT NOT NULL,
+    keep_until INTEGER NOT NULL
+) STRICT;
+CREATE INDEX alerts_of_tenant ON alerts (tenant_id, raised_at);
+
+-- Event webhooks that have not been accepted yet.
+CREATE TABLE events (
+    id        TEXT NOT NULL UNIQUE,
+    tenant_id INTEGER NOT NULL,
+    user_ref  BLOB, -- whose key seals it; NULL for the tenant's
+    due_at    INTEGER NOT NULL,
+    attempts  INTEGER NOT NULL,
+    sealed    BLOB NOT NULL
+) STRICT;
+CREATE INDEX events_due ON events (tenant_id, due_at);
+CREATE INDEX events_of_user ON events (user_ref);

@@ -3,6 +3,7 @@
 package phone
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -87,7 +88,7 @@ func ParseCountries(codes []string) (Countries, error) {
 		countries[region] = true
 	}
 	if len(countries) == 0 {
-		return nil, fmt.Errorf("no country is listed; give codes such as GB,US, or all")
+		return nil, errors.New("no country is listed; give codes such as GB,US, or all")
 	}
 	return countries, nil
 }

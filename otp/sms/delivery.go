@@ -1,6 +1,9 @@
 package sms
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Status is where one send stands.
 type Status string
@@ -15,6 +18,9 @@ const (
 	Unknown Status = "unknown"
 	// Sent was taken by the gateway.
 	Sent Status = "sent"
+	// Delivered reached the phone, and Undelivered will not, by the gateway's report.
+	Delivered   Status = "delivered"
+	Undelivered Status = "undelivered"
 	// Failed was refused by the gateway.
 	Failed Status = "failed"
 	// Dropped was still queued when its code expired or was used.
@@ -74,20 +80,45 @@ func (d *Delivery) Claim(wanted bool, now time.Time) bool {
 	return false
 }
 
-// Finish records an attempt's result.
+// Queued returns when the send was asked for.
+func (d *Delivery) Queued() time.Time { return d.Events[0].At }
+
+// Finish records an attempt's result, unless the gateway's report has come first.
 func (d *Delivery) Finish(r Result, now time.Time) {
+	if d.Status != Sending && d.Status != Unknown {
+		return
+	}
+	if r.Before != nil {
+		d.note(Queued, r.Before.cause(), now)
+	}
 	d.Gateway, d.Reference = r.Gateway, r.Reference
 	switch r.Outcome {
 	case Accepted:
 		d.end(Sent, "", now)
 	case NotTaken:
-		d.note(Queued, r.Detail, now)
+		d.note(Queued, r.cause(), now)
 		d.Due = now.Add(min(lastRetry, firstRetry<<min(d.Attempts-1, 8)))
 	case Rejected, Misconfigured:
-		d.end(Failed, r.Detail, now)
+		d.end(Failed, r.cause(), now)
 	case Unsure:
-		d.end(Unknown, r.Detail, now)
+		d.end(Unknown, r.cause(), now)
 	}
+}
+
+func (r *Result) cause() string { return r.Gateway + ": " + r.Detail }
+
+// Update records a gateway's report. Reports come out of order and more than
+// once, so each is noted but the status only moves forward.
+func (d *Delivery) Update(r Report, now time.Time) {
+	status := d.Status
+	switch {
+	case r.Status == Delivered, r.Status == Undelivered && status != Delivered:
+		status = r.Status
+	case status != Delivered && status != Undelivered:
+		status = Sent // whatever was thought, the gateway has it
+	}
+	d.end(r.Status, r.Detail, now)
+	d.Status, d.Gateway, d.Reference = status, r.Gateway, r.Reference
 }
 
 func (d *Delivery) end(status Status, detail string, now time.Time) {
@@ -95,10 +126,10 @@ func (d *Delivery) end(status Status, detail string, now time.Time) {
 	d.Due = time.Time{}
 }
 
-// note records a run of like failures once, which bounds the history.
+// note records like events once, which bounds the history.
 func (d *Delivery) note(status Status, detail string, now time.Time) {
 	d.Status = status
-	if n := len(d.Events); n == 0 || d.Events[n-1].Status != status || d.Events[n-1].Detail != detail {
+	if !slices.ContainsFunc(d.Events, func(e Event) bool { return e.Status == status && e.Detail == detail }) {
 		d.Events = append(d.Events, Event{now, status, detail})
 	}
 }

@@ -13,9 +13,11 @@ type Message struct {
 	// ID is the same on every attempt at one send.
 	ID           string
 	Verification string
-	// To is in E.164 form, and Region is its country.
-	To, Region string
-	Text       string
+	// To is in E.164 form.
+	To string
+	// From is the Twilio sender for this country, or "" for the default one.
+	From string
+	Text string
 	// Life is how long the code in it still works.
 	Life time.Duration
 }
@@ -53,4 +55,6 @@ type Result struct {
 	Gateway, Reference string
 	// Detail gives the cause of a failure. It holds no number, code or text.
 	Detail string
+	// Before is the same attempt's failure at the other gateway, if there was one.
+	Before *Result
 }

@@ -1,6 +1,7 @@
 package sms
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,16 +69,31 @@ type Twilio struct {
 	Account *TwilioAccount
 	// From is a number, an alphanumeric sender id or a Messaging Service SID.
 	From string
+	// Callback is the URL, up to a message's id, at which Twilio reports on it. It may be "".
+	Callback string
+}
+
+var senderForm = regexp.MustCompile(`^(MG[[:xdigit:]]{32}|\+[1-9][0-9]{6,14}|[0-9]{3,8}|[A-Za-z0-9 +_&-]{1,11})$`)
+
+// CheckSender refuses what cannot be a Twilio sender.
+func CheckSender(from string) error {
+	if !senderForm.MatchString(from) {
+		return errors.New("must be a number in E.164 form, a short code, a sender id of up to 11 letters and digits, or a Messaging Service SID")
+	}
+	return nil
 }
 
 // Send creates the message.
 func (t *Twilio) Send(ctx context.Context, m Message) Result {
 	// Twilio would otherwise keep trying for ten hours.
 	params := (&messaging.CreateMessageParams{}).SetTo(m.To).SetBody(m.Text).SetValidityPeriod(max(1, int(m.Life/time.Second)))
-	if len(t.From) == 34 && strings.HasPrefix(t.From, "MG") {
-		params.SetMessagingServiceSid(t.From)
+	if from := cmp.Or(m.From, t.From); len(from) == 34 && strings.HasPrefix(from, "MG") {
+		params.SetMessagingServiceSid(from)
 	} else {
-		params.SetFrom(t.From)
+		params.SetFrom(from)
+	}
+	if t.Callback != "" {
+		params.SetStatusCallback(t.Callback + m.ID)
 	}
 	c, try := t.Account.client(ctx)
 	created, err := messaging.NewApiServiceWithClient(c).CreateMessage(params)

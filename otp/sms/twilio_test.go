@@ -12,7 +12,7 @@ import (
 	"github.com/tacit/tacit/otp/sms"
 )
 
-var message = sms.Message{ID: "VE1-1", Verification: "VE1", To: "+447400000001", Region: "GB", Text: "012345 & more", Life: 260 * time.Second}
+var message = sms.Message{ID: "VE1-1", Verification: "VE1", To: "+447400000001", Text: "012345 & more", Life: 260 * time.Second}
 
 func TestTwilioGetsTheMessageAndItsRemainingLife(t *testing.T) {
 	mock := testbed.NewTwilio(t)

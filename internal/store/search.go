@@ -1,0 +1,59 @@
+package store
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tacit/tacit/otp"
+)
+
+// Filter picks some of a tenant's verifications. A field that is zero picks all.
+type Filter struct {
+	User, Number Ref
+	Status       otp.Status
+	// From and Until bound the time of creation. Until is left out.
+	From, Until time.Time
+	// Before is the id of the last verification of the previous page.
+	Before string
+}
+
+// Verifications returns those that a filter picks, newest first.
+func (tx *Tx) Verifications(t *Tenant, f Filter, now time.Time, most int) ([]*Verification, error) {
+	var (
+		conditions []string
+		args       []any
+	)
+	where := func(applies bool, condition string, values ...any) {
+		if applies {
+			conditions, args = append(conditions, condition), append(args, values...)
+		}
+	}
+	if f.Status == otp.Pending && f.From.Before(now.Add(-2*otp.LongestLife)) {
+		f.From = now.Add(-2 * otp.LongestLife) // a code waits one life at most, and then lives one
+	}
+	// A ref is the tenant's own already, and is the better index to go by.
+	where(f.User == nil && f.Number == nil, `v.tenant_id = ?`, t.ID)
+	where(f.User != nil, `v.user_ref = ?`, []byte(f.User))
+	where(f.Number != nil, `v.number_ref = ?`, []byte(f.Number))
+	where(!f.From.IsZero(), `v.id > ?`, firstID(verificationPrefix, f.From))
+	where(!f.Until.IsZero(), `v.id < ?`, firstID(verificationPrefix, f.Until))
+	where(f.Before != "", `v.id < ?`, f.Before)
+	switch f.Status {
+	case "":
+	case otp.Pending:
+		where(true, `v.status = 'pending' AND v.expires_at > ?`, millis(now))
+	case otp.Expired:
+		where(true, `v.status = 'pending' AND v.expires_at <= ?`, millis(now))
+	case otp.Approved:
+		where(true, `v.status = 'approved'`)
+	default: // spelt as in the partial index, so that it is used
+		where(true, `v.status NOT IN ('pending', 'approved') AND v.status = ?`, string(f.Status))
+	}
+	rows, err := list(tx, selectVerifications+`WHERE `+strings.Join(conditions, " AND ")+` ORDER BY v.id DESC LIMIT ?`,
+		append(args, most), (*verificationRow).columns)
+	found := make([]*Verification, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		found[i], err = rows[i].open(tx)
+	}
+	return found, err
+}
