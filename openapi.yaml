@@ -36,6 +36,26 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Limited"}
+    get:
+      tags: [Verifications]
+      operationId: listVerifications
+      summary: List verifications
+      description: Newest first. Filters combine. Paging is steady while new verifications arrive.
+      parameters:
+        - {name: user_id, in: query, schema: {type: string}}
+        - {name: phone, in: query, schema: {type: string}}
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: created_from, in: query, schema: {type: string, format: date-time}}
+        - {name: created_before, in: query, schema: {type: string, format: date-time}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
+        - {name: cursor, in: query, description: "The previous page's `next_cursor`, with the same filters.", schema: {type: string}}
+      responses:
+        "200":
+          description: One page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/VerificationPage"}}}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "422": {$ref: "#/components/responses/Invalid"}
   /v1/verifications/{id}:
     parameters: [$ref: "#/components/parameters/VerificationID"]
     get:
@@ -184,6 +204,83 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "422": {$ref: "#/components/responses/Invalid"}
+  /v1/users/{user_id}/unlock:
+    parameters: [$ref: "#/components/parameters/UserID"]
+    post:
+      tags: [Users]
+      operationId: unlockUser
+      summary: Unlock a user
+      description: Lifts a block or the hard stop on the user and their numbers, and clears the count of wrong codes. Check who is asking first.
+      responses:
+        "204": {description: The user is unlocked.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+  /v1/users/{user_id}/export:
+    parameters: [$ref: "#/components/parameters/UserID"]
+    get:
+      tags: [Users]
+      operationId: exportUser
+      summary: Export everything held
+      description: For a subject access request. It includes scores and reasons, so review it before passing it on.
+      responses:
+        "200":
+          description: The user, their profile, and each login with its evidence.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Export"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+  /v1/users/{user_id}/devices:
+    parameters: [$ref: "#/components/parameters/UserID"]
+    get:
+      tags: [Users]
+      operationId: listDevices
+      summary: List a user's devices
+      responses:
+        "200":
+          description: The devices.
+          content: {application/json: {schema: {$ref: "#/components/schemas/DeviceList"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+  /v1/users/{user_id}/devices/{device_id}:
+    parameters:
+      - $ref: "#/components/parameters/UserID"
+      - {name: device_id, in: path, required: true, description: The `id` in the list of devices., schema: {type: string}}
+    delete:
+      tags: [Users]
+      operationId: revokeDevice
+      summary: Revoke a device
+      description: For a lost or stolen phone. Its samples are set aside, and its logins are step-ups at best until one gets `genuine` feedback.
+      responses:
+        "204": {description: The device is revoked.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+  /v1/numbers/unlock:
+    post:
+      tags: [Users]
+      operationId: unlockNumber
+      summary: Unlock a number
+      description: For the Twilio Verify dialect, which has numbers but no users.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/PhoneRequest"}}}
+      responses:
+        "204": {description: The number is unlocked.}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /v1/numbers/erase:
+    post:
+      tags: [Users]
+      operationId: eraseNumber
+      summary: Erase a number
+      description: Erases the Twilio Verify dialect's verifications for the number. A user who has the number is not erased.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/PhoneRequest"}}}
+      responses:
+        "204": {description: The number is erased.}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "422": {$ref: "#/components/responses/Invalid"}
 
   /v1/device/status:
     get:
@@ -269,6 +366,17 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "429": {$ref: "#/components/responses/Limited"}
 
+  /v1/twilio/status/{message_id}:
+    post:
+      tags: [Service]
+      operationId: twilioStatus
+      summary: Take a Twilio status callback
+      description: Called by Twilio, at the address that Tacit gives it with each message.
+      security: [twilioSignature: []]
+      parameters: [{name: message_id, in: path, required: true, schema: {type: string}}]
+      responses:
+        "204": {description: The report is recorded.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
   /healthz:
     get:
       tags: [Service]
@@ -308,6 +416,7 @@ paths:
 components:
   securitySchemes:
     apiKey: {type: http, scheme: bearer, description: A key from `tacit key create`.}
+    twilioSignature: {type: apiKey, in: header, name: X-Twilio-Signature, description: Twilio's signature of the public URL and the form.}
     deviceToken: {type: http, scheme: bearer, description: "One verification's `device_token`, good until an hour after its code expires."}
 
   parameters:
@@ -374,7 +483,7 @@ components:
         consent:
           type: boolean
           x-go-type-skip-optional-pointer: false
-          description: "`true` records the customer's standing consent to evidence. `false` takes no evidence for this login. Left out, any standing consent applies."
+          description: "`true` records the customer's standing consent to evidence. `false` sets it aside for this login, unless the customer agrees on the device. Left out, any standing consent applies."
         consent_wording: {type: string, maxLength: 2000, description: "The words that the customer agreed to, or your reference for them. It needs `consent: true`."}
         learn: {type: boolean, default: true, x-go-type-skip-optional-pointer: false, description: "`false` keeps this login from teaching the profile."}
         purpose:
@@ -462,6 +571,12 @@ components:
         case: {type: string, enum: [revoked_device], description: Why an analyst should look at this login.}
         deliveries: {type: array, description: One for each send., items: {$ref: "#/components/schemas/Delivery"}}
         erased: {type: boolean, description: "The user was erased, so the fields that name them are gone."}
+    VerificationPage:
+      type: object
+      required: [verifications]
+      properties:
+        verifications: {type: array, items: {$ref: "#/components/schemas/Verification"}}
+        next_cursor: {type: string, description: Absent on the last page.}
     Delivery:
       type: object
       required: [status, timeline]
@@ -530,6 +645,7 @@ components:
         phone: {type: string, description: The confirmed number.}
         consent: {allOf: [$ref: "#/components/schemas/Consent"], x-go-type-skip-optional-pointer: false}
         blocked_until: {type: string, format: date-time}
+        locked: {type: boolean, description: "The hard stop on wrong codes was reached, and only an unlock lifts it."}
         profile: {type: string, enum: [none, learning, ready]}
         devices: {type: array, items: {$ref: "#/components/schemas/Device"}}
         signals: {type: array, items: {$ref: "#/components/schemas/EnrolledSignal"}}
@@ -553,6 +669,25 @@ components:
         first_seen: {type: string, format: date-time}
         last_seen: {type: string, format: date-time}
         logins: {type: integer, description: The learnt logins that the profile still holds.}
+    DeviceList:
+      type: object
+      required: [devices]
+      properties:
+        devices: {type: array, items: {$ref: "#/components/schemas/Device"}}
+    Export:
+      type: object
+      required: [user, logins]
+      properties:
+        user: {$ref: "#/components/schemas/User"}
+        samples: {type: string, format: byte, description: "The profile, in Tacit's own encoding."}
+        logins: {type: array, items: {$ref: "#/components/schemas/ExportedLogin"}}
+    ExportedLogin:
+      type: object
+      description: Evidence is as it is stored, with hashes in place of radio addresses and the device's id.
+      required: [verification]
+      properties:
+        verification: {$ref: "#/components/schemas/Verification"}
+        evidence: {allOf: [$ref: "#/components/schemas/Evidence"], x-go-type-skip-optional-pointer: false}
     EnrolledSignal:
       type: object
       x-go-type: scoring.SignalSummary
@@ -562,6 +697,39 @@ components:
         name: {type: string}
         samples: {type: integer}
         ready: {type: boolean}
+
+    Event:
+      type: object
+      description: The body of an event webhook, which is signed as Standard Webhooks. Ignore types that you do not know.
+      required: [type, timestamp, data]
+      properties:
+        type: {type: string, enum: [verification.decided, verification.verdict, delivery.failed, alert.raised]}
+        timestamp: {type: string, format: date-time, description: When it happened.}
+        data:
+          type: object
+          required: [tenant]
+          properties:
+            tenant: {type: string}
+            verification_id: {type: string}
+            user_id: {type: string}
+            status: {$ref: "#/components/schemas/Status"}
+            purpose: {type: string}
+            transaction: {$ref: "#/components/schemas/Transaction"}
+            decision: {$ref: "#/components/schemas/Decision"}
+            verdict: {$ref: "#/components/schemas/Verdict"}
+            delivery:
+              type: object
+              required: [status, detail]
+              properties:
+                status: {$ref: "#/components/schemas/DeliveryStatus"}
+                detail: {type: string}
+            alert:
+              type: object
+              required: [kind, subject, detail]
+              properties:
+                kind: {type: string, enum: [sms_pumping, daily_limit, gateway_refused, user_locked]}
+                subject: {type: string}
+                detail: {type: string}
 
     Problem:
       type: object
@@ -684,7 +852,7 @@ components:
         breath:
           type: object
           additionalProperties: false
-          description: Audio needs a consent of its own, without which it is a 403.
+          description: Audio needs a consent of its own, which no call gives yet, so sending it is a 403.
           required: [wav]
           properties:
             wav: {type: string, format: byte}

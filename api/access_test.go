@@ -18,7 +18,7 @@ import (
 )
 
 func routes(b *testbed.Bed) (all []string) {
-	_ = chi.Walk(api.New(b.Service, b.Options.Log), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	_ = chi.Walk(api.New(b.Service, api.Options{}), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		all = append(all, method+" "+route)
 		return nil
 	})

@@ -12,19 +12,29 @@ import (
 	"github.com/tacit/tacit"
 	"github.com/tacit/tacit/internal/login"
 	"github.com/tacit/tacit/internal/refusal"
+	"github.com/tacit/tacit/otp/sms"
 )
 
 type api struct {
-	login *login.Service
-	log   *slog.Logger
+	login  *login.Service
+	log    *slog.Logger
+	twilio *sms.TwilioAccount
+}
+
+// Options are what the API needs beside the service.
+type Options struct {
+	Log *slog.Logger
+	// Twilio is the account whose status callbacks are accepted, or nil.
+	Twilio *sms.TwilioAccount
 }
 
 // New returns the routes that openapi.yaml describes.
-func New(service *login.Service, log *slog.Logger) chi.Router {
-	a := &api{service, log}
+func New(service *login.Service, o Options) chi.Router {
+	a := &api{service, o.Log, o.Twilio}
 	r := chi.NewRouter()
 
 	r.Post("/v1/verifications", a.bank(a.start))
+	r.Get("/v1/verifications", a.bank(a.list))
 	r.Get("/v1/verifications/{id}", a.bank(a.onVerification(service.Get)))
 	r.Post("/v1/verifications/{id}/evidence", a.bank(a.addEvidence))
 	r.Post("/v1/verifications/{id}/check", a.bank(a.check))
@@ -36,6 +46,13 @@ func New(service *login.Service, log *slog.Logger) chi.Router {
 	r.Delete("/v1/users/{user_id}", a.bank(onUser(service.Erase)))
 	r.Delete("/v1/users/{user_id}/profile", a.bank(onUser(service.Forget)))
 	r.Put("/v1/users/{user_id}/phone", a.bank(a.confirmPhone))
+	r.Post("/v1/users/{user_id}/unlock", a.bank(onUser(service.Unlock)))
+	r.Get("/v1/users/{user_id}/export", a.bank(a.export))
+	r.Get("/v1/users/{user_id}/devices", a.bank(a.devices))
+	r.Delete("/v1/users/{user_id}/devices/{device_id}", a.bank(a.revokeDevice))
+	r.Post("/v1/numbers/unlock", a.bank(onNumber(service.UnlockNumber)))
+	r.Post("/v1/numbers/erase", a.bank(onNumber(service.EraseNumber)))
+	r.Post(TwilioStatusPath+"{message_id}", a.serve(anyone, a.twilioStatus))
 
 	r.Get("/v1/device/status", a.device(a.onVerification(service.Get)))
 	r.Post("/v1/device/consent", a.device(a.consent))

@@ -151,14 +151,19 @@ func (c *call) write(status int, contentType string, body any) error {
 	if err != nil {
 		return err
 	}
-	header := c.writer.Header()
-	header.Set("Content-Type", contentType)
-	header.Set("Content-Length", strconv.Itoa(len(data)+1))
-	header.Set("Cache-Control", "no-store")
-	header.Set("X-Content-Type-Options", "nosniff")
+	c.describe(contentType)
+	c.writer.Header().Set("Content-Length", strconv.Itoa(len(data)+1))
 	c.writer.WriteHeader(status)
 	_, _ = c.writer.Write(append(data, '\n'))
 	return nil
+}
+
+// describe sets the headers of a reply that has a body.
+func (c *call) describe(contentType string) {
+	header := c.writer.Header()
+	header.Set("Content-Type", contentType)
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
 }
 
 // done replies 204 unless there is an error.

@@ -68,11 +68,15 @@ func (a *api) classify(c *call, err error) (*refusal.Error, string) {
 		}
 		return &refusal.Error{Kind: kind, Detail: fault.Error()}, fault.Field
 	}
+	a.logFailure(c, err)
+	return refusal.New(internal, "the request failed; the service's log has the cause"), ""
+}
+
+// logFailure logs the route's pattern, since a path can hold a user id.
+func (a *api) logFailure(c *call, err error) {
 	if c.context().Err() == nil {
-		// The route's pattern, since a path can hold a user id.
 		a.log.Error("a request failed", "route", chi.RouteContext(c.context()).RoutePattern(), "error", err)
 	}
-	return refusal.New(internal, "the request failed; the service's log has the cause"), ""
 }
 
 // fail writes an error as an RFC 9457 problem document.

@@ -5,6 +5,7 @@ generate:
 compatibility:
   always-prefix-enum-values: true
 output-options:
+  skip-prune: true
   name-normalizer: ToCamelCaseWithInitialisms
   prefer-skip-optional-pointer: true
   prefer-skip-optional-pointer-with-omitzero: true

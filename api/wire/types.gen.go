@@ -114,6 +114,54 @@ func (e DeviceStatusStatus) Valid() bool {
 	}
 }
 
+// Defines values for EventDataAlertKind.
+const (
+	EventDataAlertKindDailyLimit     EventDataAlertKind = "daily_limit"
+	EventDataAlertKindGatewayRefused EventDataAlertKind = "gateway_refused"
+	EventDataAlertKindSmsPumping     EventDataAlertKind = "sms_pumping"
+	EventDataAlertKindUserLocked     EventDataAlertKind = "user_locked"
+)
+
+// Valid indicates whether the value is a known member of the EventDataAlertKind enum.
+func (e EventDataAlertKind) Valid() bool {
+	switch e {
+	case EventDataAlertKindDailyLimit:
+		return true
+	case EventDataAlertKindGatewayRefused:
+		return true
+	case EventDataAlertKindSmsPumping:
+		return true
+	case EventDataAlertKindUserLocked:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for EventType.
+const (
+	EventTypeAlertRaised         EventType = "alert.raised"
+	EventTypeDeliveryFailed      EventType = "delivery.failed"
+	EventTypeVerificationDecided EventType = "verification.decided"
+	EventTypeVerificationVerdict EventType = "verification.verdict"
+)
+
+// Valid indicates whether the value is a known member of the EventType enum.
+func (e EventType) Valid() bool {
+	switch e {
+	case EventTypeAlertRaised:
+		return true
+	case EventTypeDeliveryFailed:
+		return true
+	case EventTypeVerificationDecided:
+		return true
+	case EventTypeVerificationVerdict:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for StartRequestClient.
 const (
 	StartRequestClientAndroid StartRequestClient = "android"
@@ -308,6 +356,11 @@ type DeviceCheckRequest struct {
 	Evidence *Evidence `json:"evidence,omitempty"`
 }
 
+// DeviceList defines model for DeviceList.
+type DeviceList struct {
+	Devices []Device `json:"devices"`
+}
+
 // DeviceStatus defines model for DeviceStatus.
 type DeviceStatus struct {
 	AttemptsLeft *int `json:"attempts_left,omitempty"`
@@ -324,10 +377,64 @@ type DeviceStatusStatus string
 // EnrolledSignal defines model for EnrolledSignal.
 type EnrolledSignal = scoring.SignalSummary
 
+// Event The body of an event webhook, which is signed as Standard Webhooks. Ignore types that you do not know.
+type Event struct {
+	Data struct {
+		Alert struct {
+			Detail  string             `json:"detail"`
+			Kind    EventDataAlertKind `json:"kind"`
+			Subject string             `json:"subject"`
+		} `json:"alert,omitempty,omitzero"`
+		Decision Decision `json:"decision,omitempty,omitzero"`
+		Delivery struct {
+			Detail string `json:"detail"`
+
+			// Status `sent` was taken by the gateway, and `failed` refused by it. `delivered` and `undelivered` are Twilio's later reports. `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used.
+			Status DeliveryStatus `json:"status"`
+		} `json:"delivery,omitempty,omitzero"`
+		Purpose string `json:"purpose,omitempty,omitzero"`
+
+		// Status `approved`, `step_up` and `denied` follow a right code. `failed` follows too many wrong ones, or a changed transaction.
+		Status Status `json:"status,omitempty,omitzero"`
+		Tenant string `json:"tenant"`
+
+		// Transaction A payment that the code is bound to. The check must repeat it to the letter; any change voids the code.
+		Transaction    Transaction `json:"transaction,omitempty,omitzero"`
+		UserID         string      `json:"user_id,omitempty,omitzero"`
+		Verdict        Verdict     `json:"verdict,omitempty,omitzero"`
+		VerificationID string      `json:"verification_id,omitempty,omitzero"`
+	} `json:"data"`
+
+	// Timestamp When it happened.
+	Timestamp time.Time `json:"timestamp"`
+	Type      EventType `json:"type"`
+}
+
+// EventDataAlertKind defines model for Event.Data.Alert.Kind.
+type EventDataAlertKind string
+
+// EventType defines model for Event.Type.
+type EventType string
+
 // Evidence Every key is optional. Times are milliseconds on one clock, from the start of the recording. A verification takes
 // 2 MiB in all, 60 s of motion, 1,000 radios, 1,000 keys and 1,000 swipes. An empty scan means that it found nothing;
 // leave the key out if there was no scan.
 type Evidence = evidence.Evidence
+
+// Export defines model for Export.
+type Export struct {
+	Logins []ExportedLogin `json:"logins"`
+
+	// Samples The profile, in Tacit's own encoding.
+	Samples []byte `json:"samples,omitempty,omitzero"`
+	User    User   `json:"user"`
+}
+
+// ExportedLogin Evidence is as it is stored, with hashes in place of radio addresses and the device's id.
+type ExportedLogin struct {
+	Evidence     *Evidence    `json:"evidence,omitempty"`
+	Verification Verification `json:"verification"`
+}
 
 // FeedbackRequest defines model for FeedbackRequest.
 type FeedbackRequest struct {
@@ -377,7 +484,7 @@ type StartRequest struct {
 	// Client Where the code will be entered. `web` adds the line that lets a browser fill it in.
 	Client StartRequestClient `json:"client,omitempty,omitzero"`
 
-	// Consent `true` records the customer's standing consent to evidence. `false` takes no evidence for this login. Left out, any standing consent applies.
+	// Consent `true` records the customer's standing consent to evidence. `false` sets it aside for this login, unless the customer agrees on the device. Left out, any standing consent applies.
 	Consent *bool `json:"consent,omitempty"`
 
 	// ConsentWording The words that the customer agreed to, or your reference for them. It needs `consent: true`.
@@ -429,6 +536,9 @@ type User struct {
 	BlockedUntil time.Time `json:"blocked_until,omitempty,omitzero"`
 	Consent      *Consent  `json:"consent,omitempty"`
 	Devices      []Device  `json:"devices"`
+
+	// Locked The hard stop on wrong codes was reached, and only an unlock lifts it.
+	Locked bool `json:"locked,omitempty,omitzero"`
 
 	// Phone The confirmed number.
 	Phone   string           `json:"phone,omitempty,omitzero"`
@@ -493,6 +603,13 @@ type Verification struct {
 // VerificationCase Why an analyst should look at this login.
 type VerificationCase string
 
+// VerificationPage defines model for VerificationPage.
+type VerificationPage struct {
+	// NextCursor Absent on the last page.
+	NextCursor    string         `json:"next_cursor,omitempty,omitzero"`
+	Verifications []Verification `json:"verifications"`
+}
+
 // IdempotencyKey defines model for IdempotencyKey.
 type IdempotencyKey = string
 
@@ -534,6 +651,19 @@ type DeviceCheckParams struct {
 	// IdempotencyKey For 24 hours, a repeat of a request that changed something gets the first reply and changes nothing more. The same
 	// key with another path or body is a 422.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key,omitempty,omitzero"`
+}
+
+// ListVerificationsParams defines parameters for ListVerifications.
+type ListVerificationsParams struct {
+	UserID        string    `form:"user_id,omitempty" json:"user_id,omitempty,omitzero"`
+	Phone         string    `form:"phone,omitempty" json:"phone,omitempty,omitzero"`
+	Status        Status    `form:"status,omitempty" json:"status,omitempty,omitzero"`
+	CreatedFrom   time.Time `form:"created_from,omitempty" json:"created_from,omitempty,omitzero"`
+	CreatedBefore time.Time `form:"created_before,omitempty" json:"created_before,omitempty,omitzero"`
+	Limit         int       `form:"limit,omitempty" json:"limit,omitempty,omitzero"`
+
+	// Cursor The previous page's `next_cursor`, with the same filters.
+	Cursor string `form:"cursor,omitempty" json:"cursor,omitempty,omitzero"`
 }
 
 // StartVerificationParams defines parameters for StartVerification.
@@ -586,6 +716,12 @@ type DeviceConsentJSONRequestBody = ConsentRequest
 
 // DeviceEvidenceJSONRequestBody defines body for DeviceEvidence for application/json ContentType.
 type DeviceEvidenceJSONRequestBody = Evidence
+
+// EraseNumberJSONRequestBody defines body for EraseNumber for application/json ContentType.
+type EraseNumberJSONRequestBody = PhoneRequest
+
+// UnlockNumberJSONRequestBody defines body for UnlockNumber for application/json ContentType.
+type UnlockNumberJSONRequestBody = PhoneRequest
 
 // ConfirmPhoneJSONRequestBody defines body for ConfirmPhone for application/json ContentType.
 type ConfirmPhoneJSONRequestBody = PhoneRequest

@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 
+	"github.com/tacit/tacit/internal/events"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/vault"
 	"github.com/tacit/tacit/internal/webhook"
@@ -38,7 +40,9 @@ type storeFlags struct {
 
 // with opens the store for the length of one command.
 func (f storeFlags) with(ctx context.Context, create bool, use func(*store.Store) error) error {
-	options := store.Options{Dir: f.Data, Create: create}
+	options := store.Options{Dir: f.Data, Create: create, Created: func() {
+		fmt.Fprintf(os.Stderr, "Making a new database in %s. Back up its master key.\n", f.Data)
+	}}
 	text, err := secret("TACIT_MASTER_KEY")
 	if err != nil {
 		return err
@@ -69,14 +73,31 @@ func smsSecret(db *store.Store) (string, error) {
 
 type webhookSecretCommand struct {
 	storeFlags
+	Events string `placeholder:"TENANT" help:"Print the derived secret of this tenant's event webhook, not that of the SMS webhook."`
 }
 
 func (c *webhookSecretCommand) Run(ctx context.Context) error {
 	return c.with(ctx, false, func(db *store.Store) error {
 		value, err := smsSecret(db)
+		if c.Events != "" {
+			value, err = events.DerivedSecret(db.Keys(), c.Events), requireTenant(ctx, db, c.Events)
+		}
 		if err == nil {
-			fmt.Println(value)
+			_, err = fmt.Println(value)
 		}
 		return err
 	})
 }
+
+func requireTenant(ctx context.Context, db *store.Store, name string) error {
+	err := db.Read(ctx, func(tx *store.Tx) error {
+		_, err := tx.TenantNamed(name)
+		return err
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		return fmt.Errorf("%w called %q", errNoTenant, name)
+	}
+	return err
+}
+
+var errNoTenant = errors.New("there is no tenant")

@@ -38,15 +38,22 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	}
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
-		return fmt.Errorf("--listen: %w", err)
+		return fmt.Errorf("--listen must be a free host:port, such as 127.0.0.1:8080: %w", err)
 	}
 	defer listener.Close()
 	if options.PublicURL, err = c.publicURL(listener.Addr().(*net.TCPAddr)); err != nil {
 		return fmt.Errorf("--public-url: %w", err)
 	}
+	account, err := c.twilioAccount()
+	if err != nil {
+		return err
+	}
+	if account != nil {
+		options.Carrier = account
+	}
 	return c.with(ctx, true, func(db *store.Store) error {
 		options.Store = db
-		if options.Sender, err = c.sender(db); err != nil {
+		if options.Sender, err = c.sender(db, account, options.PublicURL); err != nil {
 			return err
 		}
 		service, err := login.New(options)
@@ -54,7 +61,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		log.Info("listening", "address", listener.Addr().String(), "public_url", options.PublicURL.String())
-		return server.Serve(ctx, listener, api.New(service, log), service, log)
+		return server.Serve(ctx, listener, api.New(service, api.Options{Log: log, Twilio: account}), service, log)
 	})
 }
 

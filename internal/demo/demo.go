@@ -85,7 +85,9 @@ func Run(ctx context.Context, o Options) error {
 	group, serving := errgroup.WithContext(ctx)
 	serving, stop := context.WithCancel(serving)
 	defer stop()
-	group.Go(func() error { return server.Serve(serving, listener, api.New(service, log), service, log) })
+	group.Go(func() error {
+		return server.Serve(serving, listener, api.New(service, api.Options{Log: log}), service, log)
+	})
 	group.Go(func() error {
 		if err := d.play(serving); err != nil && ctx.Err() == nil {
 			return err

@@ -30,9 +30,9 @@ type Courier struct {
 	working sync.RWMutex
 }
 
-// Secret returns the secret that signs a tenant's events.
-func Secret(keys store.Keyring, tenant string, settings *config.Tenant) string {
-	return cmp.Or(settings.EventsSecret, webhook.Secret(keys.Root.Derive("event webhook", tenant)))
+// DerivedSecret returns the secret that signs a tenant's events unless its settings give one.
+func DerivedSecret(keys store.Keyring, tenant string) string {
+	return webhook.Secret(keys.Root.Derive("event webhook", tenant))
 }
 
 const (
@@ -112,7 +112,7 @@ func (c *Courier) post(ctx context.Context, tenant *store.Tenant, event store.Ev
 	if settings.EventsURL == nil {
 		return errors.New("the tenant no longer has an events URL")
 	}
-	endpoint, err := webhook.NewEndpoint(settings.EventsURL, Secret(c.Store.Keys(), tenant.Name, settings))
+	endpoint, err := webhook.NewEndpoint(settings.EventsURL, cmp.Or(settings.EventsSecret, DerivedSecret(c.Store.Keys(), tenant.Name)))
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/otp"
+	"github.com/tacit/tacit/otp/phone"
 )
 
 // UserView is what is enrolled for a user.
@@ -16,14 +18,17 @@ type UserView struct {
 	Phone   string
 	Consent *store.Consent
 	Profile scoring.Summary
-	// BlockedUntil is zero unless a block is running.
+	// BlockedUntil is zero unless a timed block is running. Locked is the hard stop.
 	BlockedUntil time.Time
+	Locked       bool
 }
+
+func errNoUser() error { return refusal.New(refusal.NotFound, "there is no such user") }
 
 func knownUser(tx *store.Tx, c Caller, id string) (*store.User, error) {
 	user, err := tx.User(c.Key.Tenant, c.Key.Tenant.UserRef(id))
 	if err == nil && !user.Known {
-		err = refusal.New(refusal.NotFound, "there is no such user")
+		err = errNoUser()
 	}
 	return user, err
 }
@@ -32,24 +37,24 @@ func knownUser(tx *store.Tx, c Caller, id string) (*store.User, error) {
 func (s *Service) User(ctx context.Context, c Caller, id string) (view *UserView, err error) {
 	err = s.opt.Store.Read(ctx, func(tx *store.Tx) error {
 		user, err := knownUser(tx, c, id)
+		if err != nil {
+			return err
+		}
+		profile, err := tx.Profile(user)
 		if err == nil {
-			view, err = s.userView(tx, user)
+			view = s.userView(user, profile)
 		}
 		return err
 	})
 	return view, err
 }
 
-func (s *Service) userView(tx *store.Tx, user *store.User) (*UserView, error) {
-	profile, err := tx.Profile(user)
-	if err != nil {
-		return nil, err
-	}
+func (s *Service) userView(user *store.User, profile *scoring.Profile) *UserView {
 	view := &UserView{ID: user.ID, Phone: user.Number.E164, Consent: user.Consent, Profile: s.opt.Engine.Describe(profile)}
-	if user.Guesses.Allow(s.Now()) != nil {
+	if view.Locked = user.Guesses.Locked(); !view.Locked && user.Guesses.Allow(s.Now()) != nil {
 		view.BlockedUntil = user.Guesses.BlockedUntil
 	}
-	return view, nil
+	return view
 }
 
 // changeUser runs work on a known user, and saves them.
@@ -108,4 +113,76 @@ func (s *Service) Erase(ctx context.Context, c Caller, id string) error {
 		return err
 	}
 	return s.opt.Store.Scrub(ctx)
+}
+
+// RevokeDevice makes one of a user's devices a gate, until a login from it is confirmed.
+func (s *Service) RevokeDevice(ctx context.Context, c Caller, id, device string) error {
+	return s.changeUser(ctx, c, id, func(tx *store.Tx, user *store.User) error {
+		profile, err := tx.Profile(user)
+		if err != nil {
+			return err
+		}
+		if !profile.Revoke(device) {
+			return refusal.New(refusal.NotFound, "the user has no such device")
+		}
+		return tx.SaveProfile(user, profile)
+	})
+}
+
+// Unlock lifts any block on a user and their numbers, and clears the count of wrong codes.
+func (s *Service) Unlock(ctx context.Context, c Caller, id string) error {
+	return s.opt.Store.Write(ctx, func(tx *store.Tx) error {
+		user, err := tx.User(c.Key.Tenant, c.Key.Tenant.UserRef(id))
+		if err != nil {
+			return err
+		}
+		if !user.Known && user.Guesses == (otp.Guesses{}) { // a block outlasts erasure
+			return errNoUser()
+		}
+		numbers, err := tx.NumbersOf(user)
+		for i := 0; i < len(numbers) && err == nil; i++ {
+			err = s.unlockNumber(tx, numbers[i])
+		}
+		if err != nil {
+			return err
+		}
+		if user.Guesses = (otp.Guesses{}); !user.Known {
+			return tx.Erase(user, s.Now())
+		}
+		return tx.SaveUser(user)
+	})
+}
+
+func (s *Service) unlockNumber(tx *store.Tx, number *store.Number) error {
+	number.Guesses, number.BlocksUsers = otp.Guesses{}, false
+	return tx.SaveNumber(number, s.Now())
+}
+
+// UnlockNumber lifts a block that code-only verifications have met or begun.
+func (s *Service) UnlockNumber(ctx context.Context, c Caller, text string) error {
+	return s.changeNumber(ctx, c, text, s.unlockNumber)
+}
+
+// EraseNumber destroys what code-only verifications have left about a number.
+func (s *Service) EraseNumber(ctx context.Context, c Caller, text string) error {
+	if err := s.changeNumber(ctx, c, text, func(tx *store.Tx, number *store.Number) error {
+		return tx.EraseNumber(c.Key.Tenant, number, s.Now())
+	}); err != nil {
+		return err
+	}
+	return s.opt.Store.Scrub(ctx)
+}
+
+func (s *Service) changeNumber(ctx context.Context, c Caller, text string, work func(*store.Tx, *store.Number) error) error {
+	parsed, err := phone.Parse(text)
+	if err != nil {
+		return err
+	}
+	return s.opt.Store.Write(ctx, func(tx *store.Tx) error {
+		number, err := tx.Number(c.Key.Tenant.NumberRef(parsed.E164))
+		if err != nil {
+			return err
+		}
+		return work(tx, number)
+	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -45,14 +46,69 @@ func (tx *Tx) createKey(t *Tenant, twilio bool, now time.Time) (string, error) {
 // Authenticate returns the description of a key that works now, or ErrNotFound.
 func (s *Store) Authenticate(ctx context.Context, key string, now time.Time) (found APIKey, err error) {
 	hash := sha256.Sum256([]byte(key))
-	err = s.borrow(ctx, func(tx *Tx) (err error) {
-		var tenant int64
-		if err := tx.get(`SELECT id, tenant_id, twilio FROM api_keys WHERE hash = ? AND (ends_at IS NULL OR ends_at > ?)`,
-			[]any{hash[:], millis(now)}, &found.ID, &tenant, &found.Twilio); err != nil {
-			return err
+	err = s.borrow(ctx, func(tx *Tx) error {
+		keys, err := tx.apiKeys(`hash = ? AND (ends_at IS NULL OR ends_at > ?)`, hash[:], millis(now))
+		if err != nil || len(keys) == 0 {
+			return cmp.Or(err, ErrNotFound)
 		}
-		found.Tenant, err = tx.tenant(tenant)
-		return err
+		found = keys[0]
+		return nil
 	})
 	return found, err
+}
+
+type keyRow struct {
+	APIKey
+	tenant int64
+}
+
+func (tx *Tx) apiKeys(condition string, args ...any) ([]APIKey, error) {
+	rows, err := list(tx, `SELECT id, tenant_id, twilio, created_at, ends_at FROM api_keys WHERE `+condition+` ORDER BY tenant_id, created_at`, args,
+		func(r *keyRow) []any {
+			return []any{&r.ID, &r.tenant, &r.Twilio, timeInto{&r.Created}, timeInto{&r.Ends}}
+		})
+	keys := make([]APIKey, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		keys[i] = rows[i].APIKey
+		keys[i].Tenant, err = tx.tenant(rows[i].tenant)
+	}
+	return keys, err
+}
+
+// APIKeys describes every key, ended ones too.
+func (s *Store) APIKeys(ctx context.Context) (keys []APIKey, err error) {
+	err = s.borrow(ctx, func(tx *Tx) (err error) {
+		keys, err = tx.apiKeys(`TRUE`)
+		return err
+	})
+	return keys, err
+}
+
+// RevokeKey ends a key now. It returns ErrNotFound if there is no key with that id.
+func (s *Store) RevokeKey(ctx context.Context, id string, now time.Time) error {
+	return s.Write(ctx, func(tx *Tx) error {
+		_, err := tx.endKey(id, now)
+		return err
+	})
+}
+
+// RotateKey returns a new key with the rights of an old one, which it ends after a grace period.
+func (s *Store) RotateKey(ctx context.Context, id string, now time.Time, grace time.Duration) (key string, err error) {
+	err = s.Write(ctx, func(tx *Tx) error {
+		old, err := tx.endKey(id, now.Add(grace))
+		if err == nil {
+			key, err = tx.createKey(old.Tenant, old.Twilio, now)
+		}
+		return err
+	})
+	return key, err
+}
+
+// endKey never puts a key's end later than it was, so none comes back to life.
+func (tx *Tx) endKey(id string, at time.Time) (APIKey, error) {
+	keys, err := tx.apiKeys(`id = ?`, id)
+	if err != nil || len(keys) == 0 {
+		return APIKey{}, cmp.Or(err, ErrNotFound)
+	}
+	return keys[0], tx.exec(`UPDATE api_keys SET ends_at = ? WHERE id = ? AND (ends_at IS NULL OR ends_at > ?)`, millis(at), id, millis(at))
 }

@@ -61,7 +61,7 @@ func (tx *Tx) purgeVerification(v *Verification, now time.Time) error {
 		return err
 	}
 	u := v.User
-	if u == nil || u.HasProfile || u.Consent != nil || u.Number.E164 != "" {
+	if u == nil || u.HasProfile || u.Consent != nil || !u.Number.At.IsZero() {
 		return nil
 	}
 	if others, err := tx.Verifications(v.Tenant, Filter{User: u.Ref}, now, 1); err != nil || len(others) > 0 {

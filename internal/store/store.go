@@ -35,8 +35,9 @@ type Options struct {
 	Dir string
 	// MasterKey, if set, is used in place of the key file in Dir.
 	MasterKey *vault.Key
-	// Create allows a new database to be made.
-	Create bool
+	// Create allows a new database to be made, and Created is then called if it is set.
+	Create  bool
+	Created func()
 }
 
 // Store is an open database. It is safe for concurrent use.
@@ -101,7 +102,9 @@ func openSQLite(o Options) (*sql.DB, error) {
 		if err != nil {
 			return nil, err
 		}
-		_ = file.Close()
+		if _ = file.Close(); o.Created != nil {
+			o.Created()
+		}
 	}
 	settings := url.Values{"_txlock": {"immediate"}, "_pragma": {
 		"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(FULL)",

@@ -40,6 +40,8 @@ type Bed struct {
 	Bank    *simulate.Bank
 	Gateway *simulate.Gateway
 	World   *simulate.World
+	// Twilio is used only by a test that makes it the sender or the carrier.
+	Twilio *Twilio
 	// Intercept, when set, stands in for the gateway.
 	Intercept atomic.Pointer[http.HandlerFunc]
 
@@ -51,7 +53,7 @@ type Bed struct {
 // New starts a service. Each adjust may change its options first.
 func New(t testing.TB, adjust ...func(*Bed)) *Bed {
 	t.Helper()
-	b := &Bed{T: t, Dir: t.TempDir(), Gateway: &simulate.Gateway{}, World: simulate.NewWorld(7)}
+	b := &Bed{T: t, Dir: t.TempDir(), Gateway: &simulate.Gateway{}, World: simulate.NewWorld(7), Twilio: NewTwilio(t)}
 	b.now.Store(time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC).UnixNano())
 	gateway := b.Serve(func(w http.ResponseWriter, r *http.Request) {
 		if intercept := b.Intercept.Load(); intercept != nil {
@@ -94,7 +96,7 @@ func (b *Bed) open() {
 	b.Store = Must(store.Open(context.Background(), store.Options{Dir: b.Dir, Create: true}))
 	b.Options.Store = b.Store
 	b.Service = Must(login.New(b.Options))
-	b.handler.Store(new(http.Handler(api.New(b.Service, b.Options.Log))))
+	b.handler.Store(new(http.Handler(api.New(b.Service, api.Options{Log: b.Options.Log, Twilio: b.Twilio.Account}))))
 }
 
 func (b *Bed) close() {

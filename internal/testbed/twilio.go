@@ -1,12 +1,18 @@
 package testbed
 
 import (
+	"crypto/hmac"
+	"crypto/sha1"
+	"encoding/base64"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tacit/tacit/otp/sms"
@@ -18,11 +24,13 @@ const (
 	TwilioToken = "testtoken"
 )
 
-// Twilio is a loopback mock of Twilio's Messages API, after twilio_api_v2010.json
-// in https://github.com/twilio/twilio-oai.
+// Twilio is a loopback mock of Twilio's Messages and Lookup APIs, after
+// twilio_api_v2010.json and twilio_lookups_v2.json in https://github.com/twilio/twilio-oai.
 type Twilio struct {
 	URL     *url.URL
 	Account *sms.TwilioAccount
+	// SIMSwap is the JSON that a look-up gives as sim_swap.
+	SIMSwap atomic.Value
 	// OnSilence is called when a call will get no reply, so that a test can end the wait.
 	OnSilence func()
 
@@ -47,6 +55,7 @@ func NewTwilio(t testing.TB) *Twilio {
 	m := &Twilio{}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /2010-04-01/Accounts/"+TwilioSID+"/Messages.json", m.create)
+	routes.HandleFunc("GET /v2/PhoneNumbers/{number}", m.lookUp)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if user, password, _ := r.BasicAuth(); user != TwilioSID || password != TwilioToken {
 			refuse(w, Fault{Status: http.StatusUnauthorized, Code: 20003})
@@ -102,6 +111,30 @@ func (m *Twilio) create(w http.ResponseWriter, r *http.Request) {
 	default:
 		refuse(w, *fault)
 	}
+}
+
+func (m *Twilio) lookUp(w http.ResponseWriter, r *http.Request) {
+	switch fault, _ := m.take(nil); {
+	case fault != nil:
+		refuse(w, *fault)
+	case r.FormValue("Fields") != "sim_swap":
+		refuse(w, Fault{Status: http.StatusBadRequest, Code: 60600})
+	default:
+		_, _ = fmt.Fprintf(w, `{"phone_number":%q,"valid":true,"validation_errors":null,"caller_name":null,"sim_swap":%s}`, r.PathValue("number"), m.SIMSwap.Load())
+	}
+}
+
+// Callback posts a status callback as Twilio would sign it. It arrives over plain
+// HTTP on another port, as from a proxy that has ended TLS.
+func (b *Bed) Callback(address, token string, form url.Values) Reply {
+	b.T.Helper()
+	mac := hmac.New(sha1.New, []byte(token))
+	mac.Write([]byte(address))
+	for _, name := range slices.Sorted(maps.Keys(form)) {
+		mac.Write([]byte(name + form.Get(name)))
+	}
+	return b.Request("", http.MethodPost, strings.TrimPrefix(address, PublicURL), form.Encode(),
+		"Content-Type", "application/x-www-form-urlencoded", "X-Twilio-Signature", base64.StdEncoding.EncodeToString(mac.Sum(nil)))
 }
 
 func refuse(w http.ResponseWriter, fault Fault) {

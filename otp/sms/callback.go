@@ -1,8 +1,10 @@
 package sms
 
 import (
+	"net/netip"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/twilio/twilio-go/client"
 )
@@ -40,4 +42,14 @@ func TwilioReport(form url.Values) (Report, bool) {
 		report.Detail += ", error " + strconv.Itoa(code)
 	}
 	return report, known
+}
+
+// TwilioCanCall reports whether Twilio would take a callback at an address. It
+// refuses the whole message otherwise (error 21609).
+func TwilioCanCall(address *url.URL) bool {
+	host := address.Hostname()
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip.IsGlobalUnicast() && !ip.IsPrivate()
+	}
+	return strings.Contains(host, ".") && !strings.Contains(host, "_") && !strings.HasSuffix(host, ".localhost")
 }

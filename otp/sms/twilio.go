@@ -122,11 +122,11 @@ func (t *Twilio) Send(ctx context.Context, m Message) Result {
 // idempotency key, so a 5xx is never tried again.
 func twilioOutcome(status, code int) Outcome {
 	const (
-		invalidFrom, regionOff, unusableFrom, trialLimit = 21212, 21408, 21606, 21608
-		foreignFrom, mismatchedFrom, noSuchService       = 21659, 21660, 21701
+		invalidFrom, regionOff, unusableFrom, trialLimit        = 21212, 21408, 21606, 21608
+		foreignFrom, mismatchedFrom, noSuchService, badCallback = 21659, 21660, 21701, 21609
 	)
 	switch code {
-	case invalidFrom, regionOff, unusableFrom, trialLimit, foreignFrom, mismatchedFrom, noSuchService:
+	case invalidFrom, regionOff, unusableFrom, trialLimit, foreignFrom, mismatchedFrom, noSuchService, badCallback:
 		return Misconfigured
 	}
 	switch {
