@@ -20,6 +20,9 @@ type Config struct {
 	// Defaults apply to a tenant that Tenants does not list.
 	Defaults *Tenant
 	Tenants  map[string]*Tenant
+
+	// drafts are what Load made the settings from, by tenant; "" has the defaults.
+	drafts map[string]*draft
 }
 
 // Tenant is one tenant's settings.
