@@ -16,6 +16,7 @@ import (
 type commands struct {
 	Demo          demoCommand          `cmd:"" help:"Run a throw-away server with simulated customers."`
 	Serve         serveCommand         `cmd:"" help:"Run the service."`
+	Config        configCommand        `cmd:"" help:"Work with the configuration file."`
 	Key           keyCommand           `cmd:"" help:"Manage API keys."`
 	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret that signs a webhook."`
 	Train         trainCommand         `cmd:"" help:"Fit a population model to a capture file."`

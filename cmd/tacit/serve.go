@@ -20,6 +20,7 @@ import (
 
 type serveCommand struct {
 	storeFlags
+	configFlags
 	Listen    string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (${default})."`
 	Countries []string `required:"" placeholder:"GB,US" help:"The countries that may be sent an SMS, or all."`
 	PublicURL string   `placeholder:"URL" help:"Where banks and customers reach the service. The default is the listening address."`
@@ -29,7 +30,10 @@ type serveCommand struct {
 
 func (c *serveCommand) Run(ctx context.Context) (err error) {
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	options := login.Options{Config: config.Default(), Log: log}
+	options := login.Options{Log: log}
+	if options.Config, err = loadConfig(c.Config, func(warning string) { log.Warn(warning) }); err != nil {
+		return err
+	}
 	if options.Countries, err = phone.ParseCountries(c.Countries); err != nil {
 		return fmt.Errorf("--countries: %w", err)
 	}
@@ -52,6 +56,9 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		options.Carrier = account
 	}
 	return c.with(ctx, true, func(db *store.Store) error {
+		if err := warnOfUnknownTenants(ctx, options.Config, db, log); err != nil {
+			return err
+		}
 		options.Store = db
 		if options.Sender, err = c.sender(db, account, options.PublicURL); err != nil {
 			return err
