@@ -16,6 +16,7 @@ tags:
   - {name: Verifications, description: "Called by the bank's servers, with an API key."}
   - {name: Users, description: "Called by the bank's servers, with an API key."}
   - {name: Device, description: "Called by the customer's phone, with one verification's device token. It never learns a score, a reason or the outcome."}
+  - {name: Twilio Verify, description: "Twilio Verify v2's calls, for an integration that is moving over. They take forms, give Twilio's errors and check the code alone."}
   - {name: Service, description: Open to anyone who can reach the service.}
 
 paths:
@@ -377,6 +378,74 @@ paths:
       responses:
         "204": {description: The report is recorded.}
         "401": {$ref: "#/components/responses/Unauthorized"}
+  /v2/Services/{ServiceSid}/Verifications:
+    parameters: [$ref: "#/components/parameters/ServiceSid"]
+    post:
+      tags: [Twilio Verify]
+      operationId: twilioCreate
+      summary: Send a code
+      security: [twilioKey: []]
+      description: While a code is pending for the number and the same payment, this sends it again.
+      requestBody:
+        required: true
+        content: {application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/TwilioCreateForm"}}}
+      responses:
+        "201": {$ref: "#/components/responses/TwilioVerification"}
+        "400": {$ref: "#/components/responses/TwilioError"}
+        "401": {$ref: "#/components/responses/TwilioError"}
+        "403": {$ref: "#/components/responses/TwilioError"}
+        "404": {$ref: "#/components/responses/TwilioError"}
+        "429": {$ref: "#/components/responses/TwilioError"}
+  /v2/Services/{ServiceSid}/Verifications/{Sid}:
+    parameters:
+      - $ref: "#/components/parameters/ServiceSid"
+      - {name: Sid, in: path, required: true, description: "The verification's SID, or its number in E.164 form.", schema: {type: string}}
+    get:
+      tags: [Twilio Verify]
+      operationId: twilioFetch
+      summary: Fetch a pending verification
+      security: [twilioKey: []]
+      description: One that has ended, in whatever way, is a 404.
+      responses:
+        "200": {$ref: "#/components/responses/TwilioVerification"}
+        "400": {$ref: "#/components/responses/TwilioError"}
+        "401": {$ref: "#/components/responses/TwilioError"}
+        "403": {$ref: "#/components/responses/TwilioError"}
+        "404": {$ref: "#/components/responses/TwilioError"}
+    post:
+      tags: [Twilio Verify]
+      operationId: twilioCancel
+      summary: Cancel a verification
+      security: [twilioKey: []]
+      requestBody:
+        required: true
+        content: {application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/TwilioCancelForm"}}}
+      responses:
+        "200": {$ref: "#/components/responses/TwilioVerification"}
+        "400": {$ref: "#/components/responses/TwilioError"}
+        "401": {$ref: "#/components/responses/TwilioError"}
+        "403": {$ref: "#/components/responses/TwilioError"}
+        "404": {$ref: "#/components/responses/TwilioError"}
+  /v2/Services/{ServiceSid}/VerificationCheck:
+    parameters: [$ref: "#/components/parameters/ServiceSid"]
+    post:
+      tags: [Twilio Verify]
+      operationId: twilioCheck
+      summary: Check a code
+      security: [twilioKey: []]
+      requestBody:
+        required: true
+        content: {application/x-www-form-urlencoded: {schema: {$ref: "#/components/schemas/TwilioCheckForm"}}}
+      responses:
+        "200":
+          description: The code was judged. A wrong one has the status `pending`.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TwilioCheck"}}}
+        "400": {$ref: "#/components/responses/TwilioError"}
+        "401": {$ref: "#/components/responses/TwilioError"}
+        "403": {$ref: "#/components/responses/TwilioError"}
+        "404": {$ref: "#/components/responses/TwilioError"}
+        "429": {$ref: "#/components/responses/TwilioError"}
+
   /healthz:
     get:
       tags: [Service]
@@ -417,11 +486,13 @@ components:
   securitySchemes:
     apiKey: {type: http, scheme: bearer, description: A key from `tacit key create`.}
     twilioSignature: {type: apiKey, in: header, name: X-Twilio-Signature, description: Twilio's signature of the public URL and the form.}
+    twilioKey: {type: http, scheme: basic, description: "Any user name, and a key from `tacit key create --twilio` as the password."}
     deviceToken: {type: http, scheme: bearer, description: "One verification's `device_token`, good until an hour after its code expires."}
 
   parameters:
     VerificationID: {name: id, in: path, required: true, description: The verification's id., schema: {type: string}}
     UserID: {name: user_id, in: path, required: true, description: "The bank's id for the user, percent-encoded.", schema: {type: string}}
+    ServiceSid: {name: ServiceSid, in: path, required: true, description: "A service, which needs no setting up.", schema: {type: string, pattern: "^VA[0-9A-Za-z]{1,32}$"}}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -442,6 +513,12 @@ components:
     DeviceStatus:
       description: What the device may know.
       content: {application/json: {schema: {$ref: "#/components/schemas/DeviceStatus"}}}
+    TwilioVerification:
+      description: The verification.
+      content: {application/json: {schema: {$ref: "#/components/schemas/TwilioVerification"}}}
+    TwilioError:
+      description: An error with one of Twilio's codes.
+      content: {application/json: {schema: {$ref: "#/components/schemas/TwilioError"}}}
     Malformed:
       description: The request is not of the documented shape.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
@@ -730,6 +807,84 @@ components:
                 kind: {type: string, enum: [sms_pumping, daily_limit, gateway_refused, user_locked]}
                 subject: {type: string}
                 detail: {type: string}
+
+    TwilioCreateForm:
+      type: object
+      required: [To, Channel]
+      properties:
+        To: {type: string, description: A mobile number in E.164 form.}
+        Channel: {type: string, enum: [sms]}
+        Locale: {type: string, description: A BCP 47 language tag.}
+        AppHash: {type: string, description: The Android app's 11-character hash.}
+        Amount: {type: string, maxLength: 40, description: "Free text, such as €39.99. It needs `Payee`."}
+        Payee: {type: string, maxLength: 140}
+        RiskCheck: {type: string, enum: [enable]}
+        EnableSnaClientToken: {type: string, enum: ["false"]}
+    TwilioCancelForm:
+      type: object
+      required: [Status]
+      properties:
+        Status: {type: string, enum: [canceled]}
+    TwilioCheckForm:
+      type: object
+      description: Needs `To` or `VerificationSid`, and the `Amount` and `Payee` that the code was sent with.
+      required: [Code]
+      properties:
+        Code: {type: string, minLength: 4, maxLength: 10}
+        To: {type: string}
+        VerificationSid: {type: string}
+        Amount: {type: string, maxLength: 40}
+        Payee: {type: string, maxLength: 140}
+    TwilioVerification:
+      type: object
+      required: [sid, service_sid, account_sid, to, channel, amount, payee, date_created, date_updated, valid, status, send_code_attempts, lookup, sna, url]
+      properties:
+        sid: {type: string, pattern: "^VE[0-9a-f]{32}$"}
+        service_sid: {type: string}
+        account_sid: {type: string, nullable: true, x-go-type-skip-optional-pointer: false, description: "The request's user name, if that is an account SID."}
+        to: {type: string}
+        channel: {type: string}
+        amount: {type: string, nullable: true, x-go-type-skip-optional-pointer: false}
+        payee: {type: string, nullable: true, x-go-type-skip-optional-pointer: false}
+        date_created: {type: string, format: date-time}
+        date_updated: {type: string, format: date-time}
+        valid: {type: boolean, description: Whether the status is `approved`.}
+        status: {type: string, enum: [pending, canceled]}
+        send_code_attempts: {type: array, items: {$ref: "#/components/schemas/TwilioSendAttempt"}}
+        lookup: {type: object, description: Always empty.}
+        sna: {type: object, nullable: true, x-go-type-skip-optional-pointer: false, description: Always null.}
+        url: {type: string}
+    TwilioSendAttempt:
+      type: object
+      required: [attempt_sid, channel, time]
+      properties:
+        attempt_sid: {type: string, pattern: "^VL[0-9a-f]{32}$"}
+        channel: {type: string}
+        time: {type: string, format: date-time}
+    TwilioCheck:
+      type: object
+      required: [sid, service_sid, account_sid, to, channel, amount, payee, date_created, date_updated, valid, status, sna_attempts_error_codes]
+      properties:
+        sid: {type: string, pattern: "^VE[0-9a-f]{32}$"}
+        service_sid: {type: string}
+        account_sid: {type: string, nullable: true, x-go-type-skip-optional-pointer: false, description: "The request's user name, if that is an account SID."}
+        to: {type: string}
+        channel: {type: string}
+        amount: {type: string, nullable: true, x-go-type-skip-optional-pointer: false}
+        payee: {type: string, nullable: true, x-go-type-skip-optional-pointer: false}
+        date_created: {type: string, format: date-time}
+        date_updated: {type: string, format: date-time}
+        valid: {type: boolean, description: Whether the status is `approved`.}
+        status: {type: string, enum: [pending, approved]}
+        sna_attempts_error_codes: {type: array, items: {type: object}, description: Always empty.}
+    TwilioError:
+      type: object
+      required: [code, message, more_info, status]
+      properties:
+        code: {type: integer, description: Twilio's error code.}
+        message: {type: string}
+        more_info: {type: string, description: Twilio's page for the code.}
+        status: {type: integer, description: The HTTP status.}
 
     Problem:
       type: object

@@ -61,6 +61,11 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Post("/v1/device/check", a.device(a.deviceCheck))
 	r.Post("/v1/device/resend", a.device(a.onVerification(service.Resend)))
 
+	r.Post("/v2/Services/{ServiceSid}/Verifications", a.dialect(a.twilioCreate))
+	r.Get("/v2/Services/{ServiceSid}/Verifications/{Sid}", a.dialect(a.twilioFetch))
+	r.Post("/v2/Services/{ServiceSid}/Verifications/{Sid}", a.dialect(a.twilioCancel))
+	r.Post("/v2/Services/{ServiceSid}/VerificationCheck", a.dialect(a.twilioCheck))
+
 	r.Get("/healthz", document("text/plain", []byte("ok\n")))
 	r.Get("/readyz", a.serve(anyone, a.ready))
 	r.Get("/.well-known/jwks.json", document("application/json", service.JWKS()))

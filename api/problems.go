@@ -79,9 +79,13 @@ func (a *api) logFailure(c *call, err error) {
 	}
 }
 
-// fail writes an error as an RFC 9457 problem document.
+// fail writes an error as an RFC 9457 problem document, or as Twilio would.
 func (a *api) fail(c *call, err error) {
 	refused, field := a.classify(c, err)
+	if c.inTwilioDialect() {
+		a.failTwilio(c, refused, field)
+		return
+	}
 	kind := problemTypes[refused.Kind]
 	problem := wire.Problem{
 		Type: "/docs#" + string(refused.Kind), Code: string(refused.Kind), Title: kind.title, Status: kind.status,

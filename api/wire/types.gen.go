@@ -234,6 +234,102 @@ func (e Status) Valid() bool {
 	}
 }
 
+// Defines values for TwilioCancelFormStatus.
+const (
+	TwilioCancelFormStatusCanceled TwilioCancelFormStatus = "canceled"
+)
+
+// Valid indicates whether the value is a known member of the TwilioCancelFormStatus enum.
+func (e TwilioCancelFormStatus) Valid() bool {
+	switch e {
+	case TwilioCancelFormStatusCanceled:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TwilioCheckStatus.
+const (
+	TwilioCheckStatusApproved TwilioCheckStatus = "approved"
+	TwilioCheckStatusPending  TwilioCheckStatus = "pending"
+)
+
+// Valid indicates whether the value is a known member of the TwilioCheckStatus enum.
+func (e TwilioCheckStatus) Valid() bool {
+	switch e {
+	case TwilioCheckStatusApproved:
+		return true
+	case TwilioCheckStatusPending:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TwilioCreateFormChannel.
+const (
+	TwilioCreateFormChannelSms TwilioCreateFormChannel = "sms"
+)
+
+// Valid indicates whether the value is a known member of the TwilioCreateFormChannel enum.
+func (e TwilioCreateFormChannel) Valid() bool {
+	switch e {
+	case TwilioCreateFormChannelSms:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TwilioCreateFormEnableSnaClientToken.
+const (
+	TwilioCreateFormEnableSnaClientTokenFalse TwilioCreateFormEnableSnaClientToken = "false"
+)
+
+// Valid indicates whether the value is a known member of the TwilioCreateFormEnableSnaClientToken enum.
+func (e TwilioCreateFormEnableSnaClientToken) Valid() bool {
+	switch e {
+	case TwilioCreateFormEnableSnaClientTokenFalse:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TwilioCreateFormRiskCheck.
+const (
+	TwilioCreateFormRiskCheckEnable TwilioCreateFormRiskCheck = "enable"
+)
+
+// Valid indicates whether the value is a known member of the TwilioCreateFormRiskCheck enum.
+func (e TwilioCreateFormRiskCheck) Valid() bool {
+	switch e {
+	case TwilioCreateFormRiskCheckEnable:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for TwilioVerificationStatus.
+const (
+	TwilioVerificationStatusCanceled TwilioVerificationStatus = "canceled"
+	TwilioVerificationStatusPending  TwilioVerificationStatus = "pending"
+)
+
+// Valid indicates whether the value is a known member of the TwilioVerificationStatus enum.
+func (e TwilioVerificationStatus) Valid() bool {
+	switch e {
+	case TwilioVerificationStatusCanceled:
+		return true
+	case TwilioVerificationStatusPending:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for UserProfile.
 const (
 	UserProfileLearning UserProfile = "learning"
@@ -531,6 +627,124 @@ type Status string
 // Transaction A payment that the code is bound to. The check must repeat it to the letter; any change voids the code.
 type Transaction = message.Transaction
 
+// TwilioCancelForm defines model for TwilioCancelForm.
+type TwilioCancelForm struct {
+	Status TwilioCancelFormStatus `json:"Status"`
+}
+
+// TwilioCancelFormStatus defines model for TwilioCancelForm.Status.
+type TwilioCancelFormStatus string
+
+// TwilioCheck defines model for TwilioCheck.
+type TwilioCheck struct {
+	// AccountSid The request's user name, if that is an account SID.
+	AccountSid  *string   `json:"account_sid"`
+	Amount      *string   `json:"amount"`
+	Channel     string    `json:"channel"`
+	DateCreated time.Time `json:"date_created"`
+	DateUpdated time.Time `json:"date_updated"`
+	Payee       *string   `json:"payee"`
+	ServiceSid  string    `json:"service_sid"`
+	Sid         string    `json:"sid"`
+
+	// SnaAttemptsErrorCodes Always empty.
+	SnaAttemptsErrorCodes []map[string]any  `json:"sna_attempts_error_codes"`
+	Status                TwilioCheckStatus `json:"status"`
+	To                    string            `json:"to"`
+
+	// Valid Whether the status is `approved`.
+	Valid bool `json:"valid"`
+}
+
+// TwilioCheckStatus defines model for TwilioCheck.Status.
+type TwilioCheckStatus string
+
+// TwilioCheckForm Needs `To` or `VerificationSid`, and the `Amount` and `Payee` that the code was sent with.
+type TwilioCheckForm struct {
+	Amount          string `json:"Amount,omitempty,omitzero"`
+	Code            string `json:"Code"`
+	Payee           string `json:"Payee,omitempty,omitzero"`
+	To              string `json:"To,omitempty,omitzero"`
+	VerificationSid string `json:"VerificationSid,omitempty,omitzero"`
+}
+
+// TwilioCreateForm defines model for TwilioCreateForm.
+type TwilioCreateForm struct {
+	// Amount Free text, such as €39.99. It needs `Payee`.
+	Amount string `json:"Amount,omitempty,omitzero"`
+
+	// AppHash The Android app's 11-character hash.
+	AppHash              string                               `json:"AppHash,omitempty,omitzero"`
+	Channel              TwilioCreateFormChannel              `json:"Channel"`
+	EnableSnaClientToken TwilioCreateFormEnableSnaClientToken `json:"EnableSnaClientToken,omitempty,omitzero"`
+
+	// Locale A BCP 47 language tag.
+	Locale    string                    `json:"Locale,omitempty,omitzero"`
+	Payee     string                    `json:"Payee,omitempty,omitzero"`
+	RiskCheck TwilioCreateFormRiskCheck `json:"RiskCheck,omitempty,omitzero"`
+
+	// To A mobile number in E.164 form.
+	To string `json:"To"`
+}
+
+// TwilioCreateFormChannel defines model for TwilioCreateForm.Channel.
+type TwilioCreateFormChannel string
+
+// TwilioCreateFormEnableSnaClientToken defines model for TwilioCreateForm.EnableSnaClientToken.
+type TwilioCreateFormEnableSnaClientToken string
+
+// TwilioCreateFormRiskCheck defines model for TwilioCreateForm.RiskCheck.
+type TwilioCreateFormRiskCheck string
+
+// TwilioError defines model for TwilioError.
+type TwilioError struct {
+	// Code Twilio's error code.
+	Code    int    `json:"code"`
+	Message string `json:"message"`
+
+	// MoreInfo Twilio's page for the code.
+	MoreInfo string `json:"more_info"`
+
+	// Status The HTTP status.
+	Status int `json:"status"`
+}
+
+// TwilioSendAttempt defines model for TwilioSendAttempt.
+type TwilioSendAttempt struct {
+	AttemptSid string    `json:"attempt_sid"`
+	Channel    string    `json:"channel"`
+	Time       time.Time `json:"time"`
+}
+
+// TwilioVerification defines model for TwilioVerification.
+type TwilioVerification struct {
+	// AccountSid The request's user name, if that is an account SID.
+	AccountSid  *string   `json:"account_sid"`
+	Amount      *string   `json:"amount"`
+	Channel     string    `json:"channel"`
+	DateCreated time.Time `json:"date_created"`
+	DateUpdated time.Time `json:"date_updated"`
+
+	// Lookup Always empty.
+	Lookup           map[string]any      `json:"lookup"`
+	Payee            *string             `json:"payee"`
+	SendCodeAttempts []TwilioSendAttempt `json:"send_code_attempts"`
+	ServiceSid       string              `json:"service_sid"`
+	Sid              string              `json:"sid"`
+
+	// Sna Always null.
+	Sna    *map[string]any          `json:"sna"`
+	Status TwilioVerificationStatus `json:"status"`
+	To     string                   `json:"to"`
+	URL    string                   `json:"url"`
+
+	// Valid Whether the status is `approved`.
+	Valid bool `json:"valid"`
+}
+
+// TwilioVerificationStatus defines model for TwilioVerification.Status.
+type TwilioVerificationStatus string
+
 // User defines model for User.
 type User struct {
 	BlockedUntil time.Time `json:"blocked_until,omitempty,omitzero"`
@@ -612,6 +826,9 @@ type VerificationPage struct {
 
 // IdempotencyKey defines model for IdempotencyKey.
 type IdempotencyKey = string
+
+// ServiceSid defines model for ServiceSid.
+type ServiceSid = string
 
 // UserID defines model for UserID.
 type UserID = string
@@ -737,3 +954,12 @@ type AddEvidenceJSONRequestBody = Evidence
 
 // GiveFeedbackJSONRequestBody defines body for GiveFeedback for application/json ContentType.
 type GiveFeedbackJSONRequestBody = FeedbackRequest
+
+// TwilioCheckFormdataRequestBody defines body for TwilioCheck for application/x-www-form-urlencoded ContentType.
+type TwilioCheckFormdataRequestBody = TwilioCheckForm
+
+// TwilioCreateFormdataRequestBody defines body for TwilioCreate for application/x-www-form-urlencoded ContentType.
+type TwilioCreateFormdataRequestBody = TwilioCreateForm
+
+// TwilioCancelFormdataRequestBody defines body for TwilioCancel for application/x-www-form-urlencoded ContentType.
+type TwilioCancelFormdataRequestBody = TwilioCancelForm
