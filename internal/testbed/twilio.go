@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha1"
 	"encoding/base64"
@@ -31,8 +32,8 @@ type Twilio struct {
 	Account *sms.TwilioAccount
 	// SIMSwap is the JSON that a look-up gives as sim_swap.
 	SIMSwap atomic.Value
-	// OnSilence is called when a call will get no reply, so that a test can end the wait.
-	OnSilence func()
+	// OnSilence holds a context.CancelFunc to call when a call will get no reply, so that a test need not wait.
+	OnSilence atomic.Value
 
 	mu       sync.Mutex
 	faults   []Fault
@@ -106,7 +107,7 @@ func (m *Twilio) create(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusCreated)
 		_, _ = fmt.Fprintf(w, `{"sid":"SM%032d","status":"queued","to":%q,"error_code":null,"num_segments":"1"}`, n, r.PostFormValue("To"))
 	case fault.Status == 0:
-		m.OnSilence()
+		m.OnSilence.Load().(context.CancelFunc)()
 		<-r.Context().Done()
 	default:
 		refuse(w, *fault)

@@ -56,7 +56,7 @@ func TestATimeOutIsUnsureButARefusedConnectionIsNot(t *testing.T) {
 	mock := testbed.NewTwilio(t)
 	mock.Fail(testbed.Fault{Sends: true})
 	ctx, giveUp := context.WithCancel(t.Context())
-	mock.OnSilence = giveUp
+	mock.OnSilence.Store(giveUp)
 	if got := (&sms.Twilio{Account: mock.Account, From: "Acme"}).Send(ctx, message); got.Outcome != sms.Unsure {
 		t.Errorf("%+v", got)
 	}
@@ -66,5 +66,16 @@ func TestATimeOutIsUnsureButARefusedConnectionIsNot(t *testing.T) {
 	account := testbed.Must(sms.NewTwilioAccount(testbed.TwilioSID, testbed.TwilioToken, testbed.Must(url.Parse(gone.URL))))
 	if got := (&sms.Twilio{Account: account, From: "Acme"}).Send(t.Context(), message); got.Outcome != sms.NotTaken {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestTwilioIsGivenOnlyACallbackThatItWouldTake(t *testing.T) {
+	for address, want := range map[string]bool{
+		"https://otp.bank.example": true, "http://203.0.113.7:8080": true,
+		"http://localhost:8080": false, "http://127.0.0.1:8080": false, "http://[::1]": false, "https://10.0.0.7": false, "https://my_host.example": false,
+	} {
+		if sms.TwilioCanCall(testbed.Must(url.Parse(address))) != want {
+			t.Errorf("%s: want %t", address, want)
+		}
 	}
 }
