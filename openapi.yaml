@@ -473,6 +473,14 @@ paths:
         "200":
           description: A JSON Web Key Set (RFC 7517).
           content: {application/json: {schema: {type: object, additionalProperties: true}}}
+  /docs:
+    get:
+      tags: [Service]
+      operationId: reference
+      summary: Read the API reference
+      security: []
+      responses:
+        "200": {description: "This description, as a web page."}
   /openapi.yaml:
     get:
       tags: [Service]

@@ -69,6 +69,7 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Get("/healthz", document("text/plain", []byte("ok\n")))
 	r.Get("/readyz", a.serve(anyone, a.ready))
 	r.Get("/.well-known/jwks.json", document("application/json", service.JWKS()))
+	r.Get("/docs", referencePage())
 	r.Get("/openapi.yaml", document("application/yaml", tacit.OpenAPI))
 
 	r.NotFound(a.serve(anyone, func(*call) error {
