@@ -73,6 +73,7 @@ paths:
     post:
       tags: [Verifications]
       operationId: addEvidence
+      parameters: [$ref: "#/components/parameters/Proof"]
       summary: Add evidence
       description: |
         Parts are merged. A series that starts after the stored one ends continues it; any other part replaces the stored
@@ -93,6 +94,7 @@ paths:
     post:
       tags: [Verifications]
       operationId: checkVerification
+      parameters: [$ref: "#/components/parameters/Proof"]
       summary: Check the code
       description: |
         A right code gives 200 and the decided verification, **whatever the outcome**: let the customer in only if `status` is
@@ -324,6 +326,7 @@ paths:
     post:
       tags: [Device]
       operationId: deviceEvidence
+      parameters: [$ref: "#/components/parameters/Proof"]
       summary: Add evidence
       security: [deviceToken: []]
       requestBody: {$ref: "#/components/requestBodies/Evidence"}
@@ -340,6 +343,7 @@ paths:
     post:
       tags: [Device]
       operationId: deviceCheck
+      parameters: [$ref: "#/components/parameters/Proof"]
       summary: Check the code
       description: A right code gives the same reply for every outcome. The bank then reads the verification.
       security: [deviceToken: []]
@@ -501,6 +505,13 @@ components:
     VerificationID: {name: id, in: path, required: true, description: The verification's id., schema: {type: string}}
     UserID: {name: user_id, in: path, required: true, description: "The bank's id for the user, percent-encoded.", schema: {type: string}}
     ServiceSid: {name: ServiceSid, in: path, required: true, description: "A service, which needs no setting up.", schema: {type: string, pattern: "^VA[0-9A-Za-z]{1,32}$"}}
+    Proof:
+      name: Tacit-Proof
+      in: header
+      description: |
+        The device's P-256 public key, a dot, and its signature of `tacit-proof-v1`, a newline, the verification's id, a newline
+        and the body. Once a learnt device has proved a key, evidence that only names its id counts as an unknown device.
+      schema: {type: string}
     IdempotencyKey:
       name: Idempotency-Key
       in: header
@@ -934,6 +945,11 @@ components:
           properties:
             platform: {type: string, maxLength: 200, example: android}
             mode: {type: string, enum: [natural, prompted], default: natural, description: The two never share templates.}
+            cues:
+              type: array
+              maxItems: 3
+              items: {type: number}
+              description: In the prompted mode, the times at which the customer was told to pick the phone up, 2 s or more apart. Each gives one pickup.
             unavailable: {type: object, maxProperties: 16, additionalProperties: {type: string}, description: "Why a sensor is missing, by its name."}
         motion:
           type: array

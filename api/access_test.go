@@ -19,7 +19,9 @@ import (
 
 func routes(b *testbed.Bed) (all []string) {
 	_ = chi.Walk(api.New(b.Service, api.Options{}), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		all = append(all, method+" "+route)
+		if method != http.MethodOptions {
+			all = append(all, method+" "+route)
+		}
 		return nil
 	})
 	slices.Sort(all)

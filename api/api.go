@@ -54,6 +54,9 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Post("/v1/numbers/erase", a.bank(onNumber(service.EraseNumber)))
 	r.Post(TwilioStatusPath+"{message_id}", a.serve(anyone, a.twilioStatus))
 
+	for _, action := range []string{"status", "consent", "ready", "evidence", "check", "resend"} {
+		r.Options("/v1/device/"+action, preflight)
+	}
 	r.Get("/v1/device/status", a.device(a.onVerification(service.Get)))
 	r.Post("/v1/device/consent", a.device(a.consent))
 	r.Post("/v1/device/ready", a.device(a.onVerification(service.Recording)))

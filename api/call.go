@@ -16,6 +16,7 @@ import (
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/proof"
 	"github.com/tacit/tacit/internal/refusal"
 )
 
@@ -24,8 +25,8 @@ type call struct {
 	writer  http.ResponseWriter
 	request *http.Request
 	caller  login.Caller
-	// size is the length of the body, once it is read.
-	size int
+	// body is set once it is read.
+	body []byte
 }
 
 // handler writes a reply, or returns an error for serve to write.
@@ -38,7 +39,24 @@ func anyone(context.Context, string) (login.Caller, error) { return login.Caller
 func (a *api) bank(h handler) http.HandlerFunc { return a.serve(a.login.Bank, h) }
 
 func (a *api) device(h handler) http.HandlerFunc {
-	return a.serve(func(_ context.Context, token string) (login.Caller, error) { return a.login.Device(token) }, h)
+	serve := a.serve(func(_ context.Context, token string) (login.Caller, error) { return a.login.Device(token) }, h)
+	return func(w http.ResponseWriter, r *http.Request) {
+		allowAnyPage(w.Header())
+		serve(w, r)
+	}
+}
+
+// allowAnyPage lets a collector in the bank's own pages call the device API. Any
+// origin is safe, since the token is the only credential and no cookie is.
+func allowAnyPage(header http.Header) {
+	header.Set("Access-Control-Allow-Origin", "*")
+}
+
+func preflight(w http.ResponseWriter, _ *http.Request) {
+	allowAnyPage(w.Header())
+	w.Header().Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, "+proof.Header)
+	w.Header().Set("Access-Control-Max-Age", "7200")
+	w.WriteHeader(http.StatusNoContent)
 }
 
 // serve authenticates before it reads a byte of the body.
@@ -126,8 +144,8 @@ func (c *call) read(limit int) ([]byte, error) {
 	if err != nil {
 		return nil, &input.Error{Problem: "did not arrive whole", Malformed: true}
 	}
-	c.size = body.Len()
-	return body.Bytes(), c.noteIdempotencyKey(body.Bytes())
+	c.body = body.Bytes()
+	return c.body, c.noteIdempotencyKey(c.body)
 }
 
 // noteIdempotencyKey takes the key quoted, as the IETF draft has it, or bare, as most clients send it.

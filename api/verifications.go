@@ -8,6 +8,7 @@ import (
 	"github.com/tacit/tacit/api/wire"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/proof"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp"
 )
@@ -47,11 +48,20 @@ func (a *api) addEvidence(c *call) error {
 	if err := c.decode(&body, evidenceBody); err != nil {
 		return err
 	}
-	if err := body.Validate(); err != nil {
-		return err
+	upload, err := c.upload("", &body)
+	if err == nil {
+		_, err = a.login.AddEvidence(c.context(), c.caller, c.verification(), upload)
 	}
-	_, err := a.login.AddEvidence(c.context(), c.caller, c.verification(), login.Upload{Evidence: &body, Bytes: c.size})
 	return c.done(err)
+}
+
+// upload checks the evidence in a field of the body, and any proof of the body.
+func (c *call) upload(field string, recorded *wire.Evidence) (login.Upload, error) {
+	if err := recorded.Validate(); err != nil {
+		return login.Upload{}, input.Within(field, err)
+	}
+	key, err := proof.Verify(c.request.Header.Get(proof.Header), c.verification(), c.body)
+	return login.Upload{Evidence: recorded, Bytes: len(c.body), Key: key}, err
 }
 
 func (a *api) check(c *call) error {
@@ -71,12 +81,11 @@ func (a *api) deviceCheck(c *call) error {
 }
 
 func (a *api) judge(c *call, body wire.CheckRequest) error {
-	if err := cmp.Or(checkCode("code", body.Code), checkTransaction(body.Transaction), input.Within("evidence", body.Evidence.Validate())); err != nil {
+	upload, err := c.upload("evidence", body.Evidence)
+	if err := cmp.Or(checkCode("code", body.Code), checkTransaction(body.Transaction), err); err != nil {
 		return err
 	}
-	return c.show(a.login.Check(c.context(), c.caller, c.verification(), login.Guess{
-		Code: body.Code, Transaction: body.Transaction, Upload: login.Upload{Evidence: body.Evidence, Bytes: c.size},
-	}))
+	return c.show(a.login.Check(c.context(), c.caller, c.verification(), login.Guess{Code: body.Code, Transaction: body.Transaction, Upload: upload}))
 }
 
 func (a *api) consent(c *call) error {

@@ -827,6 +827,9 @@ type VerificationPage struct {
 // IdempotencyKey defines model for IdempotencyKey.
 type IdempotencyKey = string
 
+// Proof defines model for Proof.
+type Proof = string
+
 // ServiceSid defines model for ServiceSid.
 type ServiceSid = string
 
@@ -865,9 +868,20 @@ type Unavailable = Problem
 
 // DeviceCheckParams defines parameters for DeviceCheck.
 type DeviceCheckParams struct {
+	// TacitProof The device's P-256 public key, a dot, and its signature of `tacit-proof-v1`, a newline, the verification's id, a newline
+	// and the body. Once a learnt device has proved a key, evidence that only names its id counts as an unknown device.
+	TacitProof Proof `json:"Tacit-Proof,omitempty,omitzero"`
+
 	// IdempotencyKey For 24 hours, a repeat of a request that changed something gets the first reply and changes nothing more. The same
 	// key with another path or body is a 422.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key,omitempty,omitzero"`
+}
+
+// DeviceEvidenceParams defines parameters for DeviceEvidence.
+type DeviceEvidenceParams struct {
+	// TacitProof The device's P-256 public key, a dot, and its signature of `tacit-proof-v1`, a newline, the verification's id, a newline
+	// and the body. Once a learnt device has proved a key, evidence that only names its id counts as an unknown device.
+	TacitProof Proof `json:"Tacit-Proof,omitempty,omitzero"`
 }
 
 // ListVerificationsParams defines parameters for ListVerifications.
@@ -899,6 +913,10 @@ type CancelVerificationParams struct {
 
 // CheckVerificationParams defines parameters for CheckVerification.
 type CheckVerificationParams struct {
+	// TacitProof The device's P-256 public key, a dot, and its signature of `tacit-proof-v1`, a newline, the verification's id, a newline
+	// and the body. Once a learnt device has proved a key, evidence that only names its id counts as an unknown device.
+	TacitProof Proof `json:"Tacit-Proof,omitempty,omitzero"`
+
 	// IdempotencyKey For 24 hours, a repeat of a request that changed something gets the first reply and changes nothing more. The same
 	// key with another path or body is a 422.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key,omitempty,omitzero"`
@@ -906,6 +924,10 @@ type CheckVerificationParams struct {
 
 // AddEvidenceParams defines parameters for AddEvidence.
 type AddEvidenceParams struct {
+	// TacitProof The device's P-256 public key, a dot, and its signature of `tacit-proof-v1`, a newline, the verification's id, a newline
+	// and the body. Once a learnt device has proved a key, evidence that only names its id counts as an unknown device.
+	TacitProof Proof `json:"Tacit-Proof,omitempty,omitzero"`
+
 	// IdempotencyKey For 24 hours, a repeat of a request that changed something gets the first reply and changes nothing more. The same
 	// key with another path or body is a 422.
 	IdempotencyKey IdempotencyKey `json:"Idempotency-Key,omitempty,omitzero"`

@@ -51,8 +51,8 @@ const (
 // Fingerprint returns the fine detail of each pickup that Extract finds.
 func (Signal) Fingerprint(e *evidence.Evidence) [][]byte {
 	var prints [][]byte
-	for _, source := range sources {
-		if l, _ := locate(e, source); l != nil {
+	for take, source := range recordings(e) {
+		if l, _ := locate(take, source); l != nil {
 			if f := l.fingerprint(); f != nil {
 				prints = append(prints, f[:])
 			}

@@ -6,6 +6,7 @@ package pickup
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/tacit/tacit/behavior/motion"
@@ -29,6 +30,19 @@ const (
 // sources lists the devices that are read, in the order of their samples.
 var sources = [...]evidence.Kind{evidence.Phone, evidence.Tablet, evidence.Watch}
 
+// recordings yields each place where the evidence may hold a pickup.
+func recordings(e *evidence.Evidence) iter.Seq2[*evidence.Evidence, evidence.Kind] {
+	return func(yield func(*evidence.Evidence, evidence.Kind) bool) {
+		for take := range e.Takes() {
+			for _, source := range sources {
+				if !yield(take, source) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Signal is the pickup signal.
 type Signal struct{}
 
@@ -51,13 +65,13 @@ func (Signal) Traits() signal.Traits {
 	}
 }
 
-// Extract returns a template for each source that was picked up. Its kind is
-// the source, the capture mode and the placement, as in "phone/natural/table".
+// Extract returns a template for each take and source that has a pickup. Its kind
+// is the source, the capture mode and the placement, as in "phone/natural/table".
 func (Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
 	var samples []signal.Sample
 	absence := noMotion
-	for _, source := range sources {
-		if l, why := locate(e, source); l != nil {
+	for take, source := range recordings(e) {
+		if l, why := locate(take, source); l != nil {
 			samples = append(samples, signal.Sample{
 				Kind: string(source) + "/" + string(e.Mode()) + "/" + string(l.placement(source)),
 				Data: l.encode(),

@@ -53,6 +53,9 @@ const (
 type Capture struct {
 	Platform string `json:"platform,omitzero"`
 	Mode     Mode   `json:"mode,omitzero"`
+	// Cues are the times at which the customer was told to pick the phone up,
+	// when one prompted recording holds several pickups.
+	Cues Times `json:"cues,omitzero"`
 	// Unavailable maps a sensor to the collector's reason for lacking it.
 	Unavailable map[string]string `json:"unavailable,omitzero"`
 }

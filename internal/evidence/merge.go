@@ -94,7 +94,7 @@ func overlayCapture(base, top *Capture) *Capture {
 	if base == nil || top == nil {
 		return cmp.Or(top, base)
 	}
-	merged := &Capture{Platform: cmp.Or(top.Platform, base.Platform), Mode: cmp.Or(top.Mode, base.Mode), Unavailable: base.Unavailable}
+	merged := &Capture{Platform: cmp.Or(top.Platform, base.Platform), Mode: cmp.Or(top.Mode, base.Mode), Cues: supplied(top.Cues, base.Cues), Unavailable: base.Unavailable}
 	if top.Unavailable != nil {
 		merged.Unavailable = maps.Clone(top.Unavailable)
 	}

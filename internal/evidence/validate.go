@@ -85,6 +85,9 @@ func (c *Capture) validate() error {
 	if c.Mode != "" && c.Mode != Natural && c.Mode != Prompted {
 		return input.Invalid("mode", "must be natural or prompted")
 	}
+	if err := c.validateCues(); err != nil {
+		return err
+	}
 	if len(c.Unavailable) > maxReasons {
 		return tooMany("unavailable", maxReasons)
 	}

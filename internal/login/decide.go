@@ -36,6 +36,7 @@ func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 	if err != nil {
 		return err
 	}
+	st.challengeDevice(uploads)
 	login := st.withCircumstances(scored(v, uploads), report)
 	assessment := st.opt.Engine.Assess(profile, login, policy.For(v.Message))
 	profile.Record(assessment, v.Learn)
@@ -48,6 +49,7 @@ func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 	}
 	if v.Decision.Outcome == fusion.Approve {
 		adoptNumber(v)
+		st.learnKey(uploads, profile)
 	}
 	if err := st.tx.SaveProfile(user, profile); err != nil {
 		return err

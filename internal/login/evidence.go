@@ -13,6 +13,8 @@ import (
 type Upload struct {
 	Evidence *evidence.Evidence
 	Bytes    int
+	// Key is the device key that signed it, or "".
+	Key string
 }
 
 // mostUploads bounds the work of merging, which rewrites the whole each time.
@@ -62,6 +64,9 @@ func (st *step) gather(upload Upload) (*store.Uploads, error) {
 		return uploads, nil
 	}
 	if err := st.bind(uploads, hidden.DeviceID()); err != nil {
+		return nil, err
+	}
+	if err := st.noteKey(layer, upload); err != nil {
 		return nil, err
 	}
 	layer.Digests, layer.Bytes = append(layer.Digests, digest), layer.Bytes+upload.Bytes

@@ -48,12 +48,14 @@ func (st *step) judge(verdict store.Verdict) error {
 	if v.Verdict = verdict; verdict == store.Genuine {
 		st.opt.Engine.Confirm(profile, scored(v, uploads), *v.Decision, v.Learn)
 		adoptNumber(v)
+		st.learnKey(uploads, profile)
 		if v.Decision.Gated(fusion.GateSIMSwap) && v.Decided.After(v.User.SIMConfirmed) {
 			v.User.SIMConfirmed = v.Decided
 		}
 	} else {
 		st.opt.Engine.Disown(profile, scored(v, uploads))
 		disownNumber(v)
+		disownKey(v)
 	}
 	switch revoked := profile.Revoked(v.Device); {
 	case revoked && !wasRevoked:

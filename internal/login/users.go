@@ -74,7 +74,7 @@ func (s *Service) changeUser(ctx context.Context, c Caller, id string, work func
 // Forget deletes a user's profile and evidence, and withdraws their consent.
 func (s *Service) Forget(ctx context.Context, c Caller, id string) error {
 	return s.changeUser(ctx, c, id, func(tx *store.Tx, user *store.User) error {
-		user.Consent, user.Withdrawn = nil, s.Now()
+		user.Consent, user.Withdrawn, user.DeviceKeys = nil, s.Now(), nil
 		if err := tx.DropUserUploads(user); err != nil {
 			return err
 		}

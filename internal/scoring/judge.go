@@ -3,6 +3,7 @@ package scoring
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tacit/tacit/environment/device"
@@ -77,7 +78,7 @@ func (s *scorer) judge(r reading, v view) (_ verdict, err error) {
 	if shortfall < 0 {
 		sentences = append(sentences, reason)
 	}
-	return verdict{fusion.Scored(s.Name, max(s.Floor, compared+shortfall), strings.Join(sentences, " ")), compared}, nil
+	return verdict{fusion.Scored(s.Name, max(s.Floor, compared+shortfall), strings.Join(slices.Compact(sentences), " ")), compared}, nil
 }
 
 // templates returns the stored samples that a probe can be compared with.

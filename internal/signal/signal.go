@@ -15,7 +15,7 @@ import (
 type Signal interface {
 	// Traits returns the signal's constants.
 	Traits() Traits
-	// Extract reduces valid evidence to at most one sample per source. When it
+	// Extract reduces valid evidence to at most one sample per source and take. When it
 	// returns none, the Absence says why.
 	Extract(*evidence.Evidence) ([]Sample, Absence)
 	// Cohort prepares other people's samples of one kind, grouped by person,
@@ -102,7 +102,7 @@ type Match struct {
 // Fingerprinter is a Signal whose recordings can be replayed. A fingerprint
 // holds a recording's fine detail rather than its shape.
 type Fingerprinter interface {
-	// Fingerprint returns at most 256 bytes per source, and nothing for a
+	// Fingerprint returns at most 256 bytes per sample, and nothing for a
 	// recording too plain to tell from another, such as a phone lying still.
 	Fingerprint(*evidence.Evidence) [][]byte
 	// Replays reports whether two fingerprints come from one recording, even

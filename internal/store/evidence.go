@@ -12,6 +12,8 @@ import (
 type Uploads struct {
 	Bank   Layer `cbor:",omitzero"`
 	Device Layer `cbor:",omitzero"`
+	// Alias stands in for the id of a device that did not prove the key that goes with its id.
+	Alias string `cbor:",omitzero"`
 }
 
 // Layer is one sender's uploads, merged.
@@ -20,6 +22,8 @@ type Layer struct {
 	// Digests identify the uploads, and Bytes is their size as sent.
 	Digests []Digest
 	Bytes   int
+	// Key is the hash of the device key that vouches for the layer, or "".
+	Key string `cbor:",omitzero"`
 }
 
 // Digest identifies an upload by its content, however its JSON was laid out.
@@ -30,7 +34,20 @@ func DigestOf(e *evidence.Evidence) Digest { return sha256.Sum256(encode(e)) }
 
 // Evidence returns the whole, in which the bank's parts win over the device's. It may be nil.
 func (u *Uploads) Evidence() *evidence.Evidence {
-	return evidence.Overlay(u.Device.Evidence, u.Bank.Evidence)
+	whole := evidence.Overlay(u.Device.Evidence, u.Bank.Evidence)
+	if u.Alias != "" {
+		return evidence.Overlay(whole, &evidence.Evidence{Device: &evidence.Device{ID: u.Alias}})
+	}
+	return whole
+}
+
+// Key returns the hash of the device key that vouches for the whole, or "".
+// Anyone with the token can add to the device's layer, so that one decides.
+func (u *Uploads) Key() string {
+	if u.Device.Evidence != nil {
+		return u.Device.Key
+	}
+	return u.Bank.Key
 }
 
 // Uploads returns a verification's evidence, which is empty if none is kept.

@@ -40,6 +40,8 @@ type Personal struct {
 	Number       ConfirmedNumber `cbor:",omitzero"`
 	FormerNumber ConfirmedNumber `cbor:",omitzero"`
 	Consent      *Consent        `cbor:",omitzero"`
+	// DeviceKeys holds the key that each learnt device has proved, by its hashed id.
+	DeviceKeys map[string]DeviceKey `cbor:",omitempty"`
 	// SIMConfirmed is the time of the last login that the bank confirmed despite a new SIM.
 	SIMConfirmed time.Time `cbor:",omitzero"`
 	// Withdrawn is when consent was last withdrawn.
@@ -55,6 +57,9 @@ type ConfirmedNumber struct {
 	// Verification is the login that brought it, or "" if the bank named it.
 	Verification string `cbor:",omitzero"`
 }
+
+// DeviceKey is the hash of a device's public key, and the login that first proved it.
+type DeviceKey struct{ Key, Verification string }
 
 // Consent records that a user agreed to have evidence collected.
 type Consent struct {
