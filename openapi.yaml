@@ -46,6 +46,7 @@ paths:
         - {name: user_id, in: query, schema: {type: string}}
         - {name: phone, in: query, schema: {type: string}}
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: outcome, in: query, description: "The decision's outcome, which in observe mode differs from the status.", schema: {type: string, enum: [approve, step_up, deny]}}
         - {name: created_from, in: query, schema: {type: string, format: date-time}}
         - {name: created_before, in: query, schema: {type: string, format: date-time}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
@@ -775,7 +776,7 @@ components:
       required: [user, logins]
       properties:
         user: {$ref: "#/components/schemas/User"}
-        samples: {type: string, format: byte, description: "The profile, in Tacit's own encoding."}
+        samples: {type: string, format: byte, description: "The profile in Tacit's own encoding: samples, devices, and the penalties that make up trust."}
         logins: {type: array, items: {$ref: "#/components/schemas/ExportedLogin"}}
     ExportedLogin:
       type: object
@@ -831,7 +832,7 @@ components:
       type: object
       required: [To, Channel]
       properties:
-        To: {type: string, description: A mobile number in E.164 form.}
+        To: {type: string, description: A mobile number in E.164 form., example: "+447400123456"}
         Channel: {type: string, enum: [sms]}
         Locale: {type: string, description: A BCP 47 language tag.}
         AppHash: {type: string, description: The Android app's 11-character hash.}
@@ -849,7 +850,7 @@ components:
       description: Needs `To` or `VerificationSid`, and the `Amount` and `Payee` that the code was sent with.
       required: [Code]
       properties:
-        Code: {type: string, minLength: 4, maxLength: 10}
+        Code: {type: string, minLength: 4, maxLength: 10, example: "012345"}
         To: {type: string}
         VerificationSid: {type: string}
         Amount: {type: string, maxLength: 40}

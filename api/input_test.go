@@ -102,6 +102,7 @@ func TestEveryErrorIsAProblemDocument(t *testing.T) {
 	b.TryStart(nil, "Content-Encoding", "gzip").Refused(400, "malformed")
 	b.Call(http.MethodGet, "/v1/nothing", nil).Refused(404, "not-found")
 	b.Call(http.MethodGet, "/v1/verifications/nothing", nil).Refused(404, "not-found")
+	b.Call(http.MethodPost, "/v1/verifications//check", JSON{"code": "1"}).Refused(404, "not-found")
 	wrong := b.Call(http.MethodPatch, "/v1/users/u1", nil)
 	if wrong.Refused(405, "wrong-method"); wrong.Header.Get("Allow") != "GET, DELETE" {
 		t.Error(wrong.Header)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/api/wire"
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/login"
 	"github.com/tacit/tacit/otp"
@@ -62,6 +63,9 @@ func readParameter(q *login.Query, name, value string) (err error) {
 	case "status":
 		q.Status = otp.Status(value)
 		return unless(wire.Status(value).Valid(), name, "must be pending, approved, step_up, denied, failed, expired or canceled")
+	case "outcome":
+		q.Outcome = fusion.Outcome(value)
+		return unless(q.Outcome == fusion.Approve || q.Outcome == fusion.StepUp || q.Outcome == fusion.Deny, name, "must be approve, step_up or deny")
 	case "created_from":
 		return readTime(&q.From)
 	case "created_before":
@@ -74,7 +78,7 @@ func readParameter(q *login.Query, name, value string) (err error) {
 			return input.Invalid(name, "must be from 1 to %d", largestPage)
 		}
 	default:
-		return &input.Error{Field: strings.ToValidUTF8(name, "?"), Problem: "is not a known parameter", Malformed: true}
+		return &input.Error{Field: strings.ToValidUTF8(name, "?"), Problem: "is not a known parameter; use user_id, phone, status, outcome, created_from, created_before, limit or cursor", Malformed: true}
 	}
 	return nil
 }

@@ -60,6 +60,15 @@ func TestThresholdsFollowPurposeAndAmount(t *testing.T) {
 	}
 }
 
+func TestATransactionMeetsThePaymentRuleWhateverItsPurpose(t *testing.T) {
+	b := testbed.New(t, func(b *testbed.Bed) {
+		b.Options.Config.Defaults.Policy.Rules = []config.Rule{{Purpose: "payment", Policy: fusion.Policy{StepUpWithoutProfile: true}}}
+	})
+	c := b.Customer(0)
+	c.Start.Purpose, c.Start.Transaction = "login", &message.Transaction{Amount: "5000", Currency: "GBP", Payee: "Shop"}
+	c.Login(nil, stepUp)
+}
+
 func TestObserveModeApprovesButTeachesOnlyWhatWasEarned(t *testing.T) {
 	b := testbed.New(t, func(b *testbed.Bed) { b.Options.Config.Defaults.Policy.Observe = true })
 	c := b.Customer(4)
@@ -70,6 +79,9 @@ func TestObserveModeApprovesButTeachesOnlyWhatWasEarned(t *testing.T) {
 	}
 	if got := c.Samples("pickup"); got != 4 {
 		t.Errorf("%d samples", got)
+	}
+	if got := listed(b, "outcome="+string(v.Decision.Outcome)); len(got) != 1 || got[0] != v.ID {
+		t.Errorf("listed %v", got)
 	}
 	b.Start(nil).Wrong().Refused(422, "wrong-code")
 }

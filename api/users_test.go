@@ -171,7 +171,7 @@ func TestKeysEnd(t *testing.T) {
 	if err := b.Store.RevokeKey(t.Context(), rotated[:13], b.Now()); err != nil || works(old) || works(rotated) {
 		t.Errorf("an ended key works (%v)", err)
 	}
-	if again := testbed.Must(b.Store.RotateKey(t.Context(), rotated[:13], b.Now(), time.Hour)); works(rotated) || !works(again) {
-		t.Error("rotating a revoked key brought it back")
+	if _, err := b.Store.RotateKey(t.Context(), rotated, b.Now(), time.Hour); err == nil || works(rotated) {
+		t.Error("a revoked key was rotated")
 	}
 }

@@ -26,7 +26,7 @@ func (g *Guesses) Locked() bool { return g.BlockedUntil.Equal(never) }
 func (g *Guesses) Allow(now time.Time) error {
 	switch {
 	case g.Locked():
-		return refusal.Wait(refusal.Locked, now.Add(24*time.Hour), "too many wrong codes; no more are accepted until the bank unlocks the user")
+		return refusal.Wait(refusal.Locked, now.Add(24*time.Hour), "too many wrong codes; no more are accepted until the bank unlocks the user or, in the Twilio Verify dialect, the number")
 	case now.Before(g.BlockedUntil):
 		return refusal.Wait(refusal.Blocked, g.BlockedUntil, "too many wrong codes; the user is blocked until %s",
 			g.BlockedUntil.UTC().Format(time.RFC3339))

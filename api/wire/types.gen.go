@@ -384,6 +384,27 @@ func (e VerificationCase) Valid() bool {
 	}
 }
 
+// Defines values for ListVerificationsParamsOutcome.
+const (
+	ListVerificationsParamsOutcomeApprove ListVerificationsParamsOutcome = "approve"
+	ListVerificationsParamsOutcomeDeny    ListVerificationsParamsOutcome = "deny"
+	ListVerificationsParamsOutcomeStepUp  ListVerificationsParamsOutcome = "step_up"
+)
+
+// Valid indicates whether the value is a known member of the ListVerificationsParamsOutcome enum.
+func (e ListVerificationsParamsOutcome) Valid() bool {
+	switch e {
+	case ListVerificationsParamsOutcomeApprove:
+		return true
+	case ListVerificationsParamsOutcomeDeny:
+		return true
+	case ListVerificationsParamsOutcomeStepUp:
+		return true
+	default:
+		return false
+	}
+}
+
 // CheckRequest defines model for CheckRequest.
 type CheckRequest struct {
 	// Code As the customer typed it. Spaces, dashes and any script's digits are fine.
@@ -521,7 +542,7 @@ type Evidence = evidence.Evidence
 type Export struct {
 	Logins []ExportedLogin `json:"logins"`
 
-	// Samples The profile, in Tacit's own encoding.
+	// Samples The profile in Tacit's own encoding: samples, devices, and the penalties that make up trust.
 	Samples []byte `json:"samples,omitempty,omitzero"`
 	User    User   `json:"user"`
 }
@@ -886,16 +907,22 @@ type DeviceEvidenceParams struct {
 
 // ListVerificationsParams defines parameters for ListVerifications.
 type ListVerificationsParams struct {
-	UserID        string    `form:"user_id,omitempty" json:"user_id,omitempty,omitzero"`
-	Phone         string    `form:"phone,omitempty" json:"phone,omitempty,omitzero"`
-	Status        Status    `form:"status,omitempty" json:"status,omitempty,omitzero"`
-	CreatedFrom   time.Time `form:"created_from,omitempty" json:"created_from,omitempty,omitzero"`
-	CreatedBefore time.Time `form:"created_before,omitempty" json:"created_before,omitempty,omitzero"`
-	Limit         int       `form:"limit,omitempty" json:"limit,omitempty,omitzero"`
+	UserID string `form:"user_id,omitempty" json:"user_id,omitempty,omitzero"`
+	Phone  string `form:"phone,omitempty" json:"phone,omitempty,omitzero"`
+	Status Status `form:"status,omitempty" json:"status,omitempty,omitzero"`
+
+	// Outcome The decision's outcome, which in observe mode differs from the status.
+	Outcome       ListVerificationsParamsOutcome `form:"outcome,omitempty" json:"outcome,omitempty,omitzero"`
+	CreatedFrom   time.Time                      `form:"created_from,omitempty" json:"created_from,omitempty,omitzero"`
+	CreatedBefore time.Time                      `form:"created_before,omitempty" json:"created_before,omitempty,omitzero"`
+	Limit         int                            `form:"limit,omitempty" json:"limit,omitempty,omitzero"`
 
 	// Cursor The previous page's `next_cursor`, with the same filters.
 	Cursor string `form:"cursor,omitempty" json:"cursor,omitempty,omitzero"`
 }
+
+// ListVerificationsParamsOutcome defines parameters for ListVerifications.
+type ListVerificationsParamsOutcome string
 
 // StartVerificationParams defines parameters for StartVerification.
 type StartVerificationParams struct {

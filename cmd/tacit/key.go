@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -78,7 +79,7 @@ func keyState(key store.APIKey) string {
 
 type keyRevokeCommand struct {
 	storeFlags
-	ID string `arg:"" help:"The key's id, which is its first 13 characters."`
+	ID string `arg:"" help:"The key's id, which is its first 13 characters. The whole key will do."`
 }
 
 func (c *keyRevokeCommand) Run(ctx context.Context) error {
@@ -87,15 +88,16 @@ func (c *keyRevokeCommand) Run(ctx context.Context) error {
 
 type keyRotateCommand struct {
 	keyRevokeCommand
-	Grace time.Duration `default:"24h" help:"How long the old key keeps working."`
+	Grace string `default:"24h" help:"How long the old key keeps working, such as 90m or 7d."`
 }
 
 func (c *keyRotateCommand) Run(ctx context.Context) error {
-	if c.Grace < 0 {
-		return errors.New("--grace must not be negative")
+	grace, err := config.ParseDuration(c.Grace)
+	if err != nil {
+		return fmt.Errorf("--grace %w", err)
 	}
 	return c.with(ctx, false, func(db *store.Store) error {
-		key, err := db.RotateKey(ctx, c.ID, time.Now(), c.Grace)
+		key, err := db.RotateKey(ctx, c.ID, time.Now(), grace)
 		if err == nil {
 			_, err = fmt.Println(key)
 		}

@@ -72,6 +72,9 @@ func duration(least, most time.Duration) form[time.Duration] {
 	}
 }
 
+// ParseDuration reads a duration as the file spells it, up to a year.
+func ParseDuration(text string) (time.Duration, error) { return duration(0, 365*day).parse(text) }
+
 func spellDuration(d time.Duration) string {
 	switch {
 	case d%day == 0:

@@ -35,10 +35,11 @@ func (p Policy) For(login message.Request) fusion.Policy {
 	return p.Policy
 }
 
+// matches counts anything with a transaction as a payment, whatever else it is called.
 func (r Rule) matches(login message.Request) bool {
 	payment := login.Transaction
 	switch {
-	case r.Purpose != "" && r.Purpose != login.Purpose:
+	case r.Purpose != "" && r.Purpose != login.Purpose && (r.Purpose != message.Payment || payment == nil):
 		return false
 	case payment == nil:
 		return r.Currency == "" && r.AmountFrom == nil

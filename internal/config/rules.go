@@ -102,6 +102,7 @@ func readRule(at value, inherited fusion.Policy) (Rule, bool) {
 	if _, err := currency.ParseISO(rule.Currency); rule.Currency != "" && err != nil {
 		set.last(at, &rule.Currency).warn("%s is not a currency that Tacit knows; check its spelling", rule.Currency)
 	}
+	warnIfMisspelt(set.last(at, &rule.Purpose), rule.Purpose)
 	switch amountAt := set.last(at, &rule.AmountFrom); {
 	case rule.Purpose == "" && !rule.needsPayment():
 		at.refuse("needs a purpose, a currency or an amount_from")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/language"
 
 	"github.com/tacit/tacit/otp"
@@ -35,6 +36,7 @@ func (d *draft) readTemplates(v value) {
 			if !ok {
 				continue
 			}
+			warnIfMisspelt(purpose.value, purpose.key)
 			parsed, err := message.ParseTemplate(purpose.key, text)
 			if !purpose.check(err) {
 				continue
@@ -112,4 +114,13 @@ func (d *draft) warnIfLong(at value, what, text string) {
 		}
 	}
 	at.warn("with the name %q, %s takes %d SMS parts in %s%s", d.sampleName(), what, size.Parts, size.Encoding, cause)
+}
+
+// warnIfMisspelt catches a slip in a built-in purpose, which would be taken for one of the tenant's own.
+func warnIfMisspelt(at value, purpose string) {
+	for _, known := range builtInPurposes {
+		if distance := levenshtein.ComputeDistance(purpose, known); distance > 0 && distance <= len(known)/3 {
+			at.warn("%s is not a built-in purpose; did you mean %s?", purpose, known)
+		}
+	}
 }

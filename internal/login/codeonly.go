@@ -23,7 +23,7 @@ func (s *Service) SendCode(ctx context.Context, c Caller, to string, m message.R
 	if err != nil {
 		return nil, err
 	}
-	return s.change(ctx, c, "", func(st *step) error {
+	return s.commit(ctx, c, nil, func(st *step) error {
 		pending, err := st.pendingFor(number)
 		if err != nil {
 			return err
@@ -49,7 +49,7 @@ func (s *Service) PendingCode(ctx context.Context, c Caller, to string) (id stri
 	if err != nil {
 		return "", err
 	}
-	err = s.read(ctx, c, "", func(st *step) error {
+	err = s.read(ctx, c, nil, func(st *step) error {
 		pending, err := st.pendingFor(number)
 		switch {
 		case err != nil:

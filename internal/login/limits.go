@@ -51,7 +51,7 @@ func (st *step) countWrong(guesses *otp.Guesses) error {
 	if !guesses.Locked() {
 		return nil
 	}
-	return st.raise(store.Alert{Kind: alertLocked, Subject: st.v.ID, Detail: "A user has reached the hard stop on wrong codes, and stays locked until unlocked."})
+	return st.raise(store.Alert{Kind: alertLocked, Subject: st.v.ID, Detail: "The user of this verification, or its number if it has no user, is locked for too many wrong codes."})
 }
 
 // watch is a pumping guard and the traffic that it looks at.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp"
@@ -14,6 +15,7 @@ import (
 type Query struct {
 	UserID, Phone string
 	Status        otp.Status
+	Outcome       fusion.Outcome
 	From, Until   time.Time
 	// Cursor is what the previous page gave.
 	Cursor string
@@ -22,7 +24,7 @@ type Query struct {
 
 // List returns a page, newest first, and the cursor for the next one if there is one.
 func (s *Service) List(ctx context.Context, c Caller, q Query) (page []*View, cursor string, err error) {
-	filter := store.Filter{Status: q.Status, From: q.From, Until: q.Until, Before: q.Cursor}
+	filter := store.Filter{Status: q.Status, Outcome: q.Outcome, From: q.From, Until: q.Until, Before: q.Cursor}
 	if q.UserID != "" {
 		filter.User = c.Key.Tenant.UserRef(q.UserID)
 	}
@@ -42,7 +44,7 @@ func (s *Service) List(ctx context.Context, c Caller, q Query) (page []*View, cu
 
 // visit sees one page of verifications, and returns the cursor for the next.
 func (s *Service) visit(ctx context.Context, c Caller, filter store.Filter, most int, see func(*step, *View) error) (cursor string, err error) {
-	err = s.read(ctx, c, "", func(st *step) error {
+	err = s.read(ctx, c, nil, func(st *step) error {
 		found, err := st.tx.Verifications(st.tenant, filter, st.now, most+1)
 		if len(found) > most && err == nil {
 			found, cursor = found[:most], found[most-1].ID

@@ -31,7 +31,7 @@ func (s *Service) Start(ctx context.Context, c Caller, r Request) (*View, error)
 	if err != nil {
 		return nil, err
 	}
-	return s.change(ctx, c, "", func(st *step) error {
+	return s.commit(ctx, c, nil, func(st *step) error {
 		if r.ReturnURL != "" && !slices.Contains(st.settings.ReturnURLs, r.ReturnURL) {
 			return input.Invalid("return_url", "is not one of the tenant's return_urls in the configuration file")
 		}

@@ -77,9 +77,14 @@ func (s *Service) write(ctx context.Context, work func(*store.Tx) (*step, error)
 	return nil
 }
 
-// change runs a caller's work on a verification, or on a new one if id is "", and
-// stores the result. If work returns an error, nothing changes.
+// change runs a caller's work on a verification, and stores the result. If work
+// returns an error, nothing changes.
 func (s *Service) change(ctx context.Context, c Caller, id string, work func(*step) error) (*View, error) {
+	return s.commit(ctx, c, &id, work)
+}
+
+// commit is change that, given no id, leaves it to work to find or make the verification.
+func (s *Service) commit(ctx context.Context, c Caller, id *string, work func(*step) error) (*View, error) {
 	var result reply
 	err := s.write(ctx, func(tx *store.Tx) (*step, error) {
 		st, err := s.begin(tx, c, id)
@@ -97,8 +102,8 @@ func (s *Service) change(ctx context.Context, c Caller, id string, work func(*st
 	return result.View, nil
 }
 
-// read is change for work that changes nothing.
-func (s *Service) read(ctx context.Context, c Caller, id string, look func(*step) error) error {
+// read is commit for work that changes nothing.
+func (s *Service) read(ctx context.Context, c Caller, id *string, look func(*step) error) error {
 	return s.opt.Store.Read(ctx, func(tx *store.Tx) error {
 		st, err := s.begin(tx, c, id)
 		if err != nil {
@@ -109,15 +114,15 @@ func (s *Service) read(ctx context.Context, c Caller, id string, look func(*step
 }
 
 // begin loads a verification that the caller may see.
-func (s *Service) begin(tx *store.Tx, c Caller, id string) (st *step, err error) {
+func (s *Service) begin(tx *store.Tx, c Caller, id *string) (st *step, err error) {
 	var v *store.Verification
 	tenant := c.Key.Tenant
-	if id != "" {
-		if v, err = tx.Verification(id); err != nil && !errors.Is(err, store.ErrNotFound) {
+	if id != nil {
+		if v, err = tx.Verification(*id); err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
 		switch {
-		case c.isDevice() && (v == nil || v.User == nil || id != c.Verification || s.Now().After(v.Challenge.Expires.Add(tokenGrace))):
+		case c.isDevice() && (v == nil || v.User == nil || v.ID != c.Verification || s.Now().After(v.Challenge.Expires.Add(tokenGrace))):
 			return nil, errBadToken()
 		case !c.isDevice() && (v == nil || v.Tenant.ID != tenant.ID || c.Service != "" && c.Service != v.Service):
 			return nil, refusal.New(refusal.NotFound, "there is no such verification")
@@ -187,7 +192,7 @@ func (st *step) save() error {
 
 // Get returns a verification.
 func (s *Service) Get(ctx context.Context, c Caller, id string) (view *View, err error) {
-	err = s.read(ctx, c, id, func(st *step) (err error) {
+	err = s.read(ctx, c, &id, func(st *step) (err error) {
 		view, err = st.view()
 		return err
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"strings"
 	"time"
 )
@@ -22,6 +23,8 @@ type APIKey struct {
 	Ends time.Time
 }
 
+const keyIDLength = 13
+
 // CreateKey makes an API key for the named tenant, and the tenant too if there is none.
 func (s *Store) CreateKey(ctx context.Context, tenant string, twilio bool, now time.Time) (key string, err error) {
 	err = s.Write(ctx, func(tx *Tx) error {
@@ -36,7 +39,7 @@ func (s *Store) CreateKey(ctx context.Context, tenant string, twilio bool, now t
 
 // createKey uses letters and digits only, since Twilio's clients refuse any other password.
 func (tx *Tx) createKey(t *Tenant, twilio bool, now time.Time) (string, error) {
-	id := "tacit" + strings.ToLower(rand.Text()[:8])
+	id := ("tacit" + strings.ToLower(rand.Text()))[:keyIDLength]
 	key := id + rand.Text()
 	hash := sha256.Sum256([]byte(key))
 	return key, tx.exec(`INSERT INTO api_keys (hash, id, tenant_id, twilio, created_at) VALUES (?, ?, ?, ?, ?)`,
@@ -96,6 +99,9 @@ func (s *Store) RevokeKey(ctx context.Context, id string, now time.Time) error {
 func (s *Store) RotateKey(ctx context.Context, id string, now time.Time, grace time.Duration) (key string, err error) {
 	err = s.Write(ctx, func(tx *Tx) error {
 		old, err := tx.endKey(id, now.Add(grace))
+		if err == nil && !old.Ends.IsZero() {
+			err = errors.New("the key has already been rotated or revoked; rotate its successor, or create a key")
+		}
 		if err == nil {
 			key, err = tx.createKey(old.Tenant, old.Twilio, now)
 		}
@@ -106,6 +112,7 @@ func (s *Store) RotateKey(ctx context.Context, id string, now time.Time, grace t
 
 // endKey never puts a key's end later than it was, so none comes back to life.
 func (tx *Tx) endKey(id string, at time.Time) (APIKey, error) {
+	id = id[:min(len(id), keyIDLength)]
 	keys, err := tx.apiKeys(`id = ?`, id)
 	if err != nil || len(keys) == 0 {
 		return APIKey{}, cmp.Or(err, ErrNotFound)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/otp"
 )
 
@@ -11,6 +12,7 @@ import (
 type Filter struct {
 	User, Number Ref
 	Status       otp.Status
+	Outcome      fusion.Outcome
 	// From and Until bound the time of creation. Until is left out.
 	From, Until time.Time
 	// Before is the id of the last verification of the previous page.
@@ -38,6 +40,7 @@ func (tx *Tx) Verifications(t *Tenant, f Filter, now time.Time, most int) ([]*Ve
 	where(!f.From.IsZero(), `v.id > ?`, firstID(verificationPrefix, f.From))
 	where(!f.Until.IsZero(), `v.id < ?`, firstID(verificationPrefix, f.Until))
 	where(f.Before != "", `v.id < ?`, f.Before)
+	where(f.Outcome != "", `v.outcome = ?`, string(f.Outcome))
 	switch f.Status {
 	case "":
 	case otp.Pending:

@@ -78,13 +78,13 @@ func (tx *Tx) SaveVerification(v *Verification) error {
 	case v.User == nil:
 		return tx.SaveDeliveries(v.ID, v.Deliveries)
 	}
-	var decision any
+	var decision, outcome any
 	if v.Decision != nil {
-		decision = encode(v.Decision)
+		decision, outcome = encode(v.Decision), string(v.Decision.Outcome)
 	}
-	return tx.exec(`UPDATE verifications SET device_ref = ?, status = ?, expires_at = ?, decided_at = ?, verdict = ?,
+	return tx.exec(`UPDATE verifications SET device_ref = ?, status = ?, expires_at = ?, decided_at = ?, outcome = ?, verdict = ?,
 		case_reason = ?, due_at = ?, deliveries = ?, decision = ?, sealed = ? WHERE id = ?`,
-		text(v.Device), string(v.Challenge.Status), millis(v.Challenge.Expires), millis(v.Decided), text(v.Verdict),
+		text(v.Device), string(v.Challenge.Status), millis(v.Challenge.Expires), millis(v.Decided), outcome, text(v.Verdict),
 		text(v.Case), millis(nextDue(v.Deliveries)), encode(v.Deliveries), decision, v.seal(), v.ID)
 }
 

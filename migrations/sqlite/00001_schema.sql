@@ -52,6 +52,7 @@ CREATE TABLE verifications (
     created_at  INTEGER NOT NULL,
     expires_at  INTEGER NOT NULL,
     decided_at  INTEGER,
+    outcome     TEXT,                 -- differs from status in observe mode
     verdict     TEXT,
     case_reason TEXT,
     due_at      INTEGER,              -- the outbox: when a delivery next needs attention

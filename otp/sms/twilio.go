@@ -73,11 +73,14 @@ type Twilio struct {
 	Callback string
 }
 
-var senderForm = regexp.MustCompile(`^(MG[[:xdigit:]]{32}|\+[1-9][0-9]{6,14}|[0-9]{3,8}|[A-Za-z0-9 +_&-]{1,11})$`)
+var senderForm = regexp.MustCompile(`^(MG[[:xdigit:]]{32}|\+[1-9][0-9]{6,14}|[0-9]{3,8})$`)
+
+// senderID must have a letter, so a number in national form is not one.
+var senderID = regexp.MustCompile(`^[A-Za-z0-9 +_&-]*[A-Za-z][A-Za-z0-9 +_&-]*$`)
 
 // CheckSender refuses what cannot be a Twilio sender.
 func CheckSender(from string) error {
-	if !senderForm.MatchString(from) {
+	if !senderForm.MatchString(from) && (len(from) > 11 || !senderID.MatchString(from)) {
 		return errors.New("must be a number in E.164 form, a short code, a sender id of up to 11 letters and digits, or a Messaging Service SID")
 	}
 	return nil
