@@ -486,6 +486,19 @@ paths:
       security: []
       responses:
         "200": {description: "This description, as a web page."}
+  /collector/v1/{module}:
+    get:
+      tags: [Service]
+      operationId: collectorModule
+      summary: Load the browser's collector
+      description: A page of any origin imports `browser.js`, which imports the other modules.
+      security: []
+      parameters: [{name: module, in: path, required: true, schema: {type: string}, example: browser.js}]
+      responses:
+        "200": {description: An ES module., content: {text/javascript: {}}}
+        "304": {description: The module still has the ETag in `If-None-Match`.}
+        "404": {$ref: "#/components/responses/NotFound"}
+
   /openapi.yaml:
     get:
       tags: [Service]

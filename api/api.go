@@ -13,6 +13,7 @@ import (
 	"github.com/tacit/tacit/internal/login"
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/otp/sms"
+	"github.com/tacit/tacit/web/collector"
 )
 
 type api struct {
@@ -78,6 +79,7 @@ func New(service *login.Service, o Options) chi.Router {
 	r.NotFound(a.serve(anyone, func(*call) error {
 		return refusal.New(refusal.NotFound, "there is no such path; /openapi.yaml lists them")
 	}))
+	r.Get(collector.Path+"{module}", collector.Handler(r.NotFoundHandler()))
 	r.MethodNotAllowed(a.serve(anyone, func(c *call) error {
 		allowed := allowedMethods(r, c.request)
 		c.writer.Header().Set("Allow", allowed)

@@ -682,7 +682,9 @@ type TwilioCheckStatus string
 
 // TwilioCheckForm Needs `To` or `VerificationSid`, and the `Amount` and `Payee` that the code was sent with.
 type TwilioCheckForm struct {
-	Amount          string `json:"Amount,omitempty,omitzero"`
+	Amount string `json:"Amount,omitempty,omitzero"`
+
+	// Code Example: 012345
 	Code            string `json:"Code"`
 	Payee           string `json:"Payee,omitempty,omitzero"`
 	To              string `json:"To,omitempty,omitzero"`
@@ -705,6 +707,8 @@ type TwilioCreateForm struct {
 	RiskCheck TwilioCreateFormRiskCheck `json:"RiskCheck,omitempty,omitzero"`
 
 	// To A mobile number in E.164 form.
+	//
+	// Example: +447400123456
 	To string `json:"To"`
 }
 
