@@ -15,11 +15,12 @@ import (
 	"github.com/tacit/tacit/api"
 	"github.com/tacit/tacit/api/wire"
 	"github.com/tacit/tacit/internal/testbed"
+	"github.com/tacit/tacit/web/page"
 )
 
 func routes(b *testbed.Bed) (all []string) {
 	_ = chi.Walk(api.New(b.Service, api.Options{}), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		if method != http.MethodOptions {
+		if method != http.MethodOptions && !strings.HasPrefix(route, page.Path) {
 			all = append(all, method+" "+route)
 		}
 		return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/otp/sms"
 	"github.com/tacit/tacit/web/collector"
+	"github.com/tacit/tacit/web/page"
 )
 
 type api struct {
@@ -27,6 +28,8 @@ type Options struct {
 	Log *slog.Logger
 	// Twilio is the account whose status callbacks are accepted, or nil.
 	Twilio *sms.TwilioAccount
+	// FramedPage lets pages of the same origin show the hosted page in a frame.
+	FramedPage bool
 }
 
 // New returns the routes that openapi.yaml describes.
@@ -73,6 +76,7 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Get("/healthz", document("text/plain", []byte("ok\n")))
 	r.Get("/readyz", a.serve(anyone, a.ready))
 	r.Get("/.well-known/jwks.json", document("application/json", service.JWKS()))
+	r.Mount(page.Path, page.Handler(service, page.Options{Log: o.Log, Framed: o.FramedPage}))
 	r.Get("/docs", referencePage())
 	r.Get("/openapi.yaml", document("application/yaml", tacit.OpenAPI))
 

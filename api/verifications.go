@@ -11,6 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/proof"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp"
+	"github.com/tacit/tacit/web/page"
 )
 
 func (a *api) start(c *call) error {
@@ -28,7 +29,7 @@ func (a *api) start(c *call) error {
 	}
 	reply := verification(view)
 	reply.DeviceToken = a.login.DeviceToken(view.ID)
-	reply.PageURL = a.login.PublicURL("/verify/" + reply.DeviceToken)
+	reply.PageURL = a.login.PublicURL(page.Path + "/" + reply.DeviceToken)
 	c.writer.Header().Set("Location", a.login.PublicURL("/v1/verifications/"+view.ID))
 	return c.reply(http.StatusCreated, reply)
 }

@@ -38,6 +38,7 @@ type Tenant struct {
 	SafeList   phone.SafeList
 	Policy     Policy
 	ReturnURLs []string
+	Page       Page
 	// RecentSwap is how new a SIM must be to be a gate. Zero turns the look-up off.
 	RecentSwap time.Duration
 	// EventsURL receives the tenant's events, or is nil. EventsSecret signs them,
@@ -58,6 +59,7 @@ func Default() *Config {
 		Catalog:      message.NewCatalog(language.English, nil),
 		Rules:        otp.DefaultRules(),
 		Policy:       Policy{Policy: fusion.DefaultPolicy()},
+		Page:         Page{Colour: DefaultColour, Prompted: true},
 		KeepEvidence: 30 * day,
 		// A payer has 13 months to dispute a payment (PSD2 article 71).
 		KeepVerifications: 400 * day,

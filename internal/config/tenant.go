@@ -31,6 +31,7 @@ type draft struct {
 	simSwap     bool
 	recentSwap  time.Duration
 	secretFile  string
+	logoFile    string
 }
 
 const (
@@ -58,6 +59,7 @@ func (d *draft) keys() section {
 		"return_urls": returnURL.listAt(&d.ReturnURLs),
 		"safe_list":   checked(checkSafe).listAt(&d.safeList),
 		"policy":      d.policyKeys().setting(),
+		"page":        d.pageKeys().setting(),
 		"code": section{
 			"digits":       whole(fewestDigits, 10).at(&r.Digits, o),
 			"life":         duration(time.Minute, otp.LongestLife).at(&r.Life, o),
@@ -127,6 +129,7 @@ func readTenant(name string, start value, layers []value) *draft {
 	d.finishWording()
 	d.finishPolicy()
 	d.finishEvents()
+	d.finishPage()
 	return d
 }
 
@@ -169,22 +172,34 @@ func (d *draft) finishEvents() {
 	if d.secretFile == "" {
 		return
 	}
-	at, path := d.set.last(d.start, &d.secretFile), d.secretFile
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(at.file.path), path)
-	}
+	at := d.set.last(d.start, &d.secretFile)
 	if d.EventsURL == nil && d.tenant != "" && strings.HasPrefix(at.path, d.start.path+".") {
 		at.warn("is not used, because events has no url")
 	}
-	// A device or a pipe might never end.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		at.refuse("%s is not a regular file", path)
-		return
-	}
-	secret, err := os.ReadFile(path)
-	if at.check(err) {
+	if secret, ok := at.readFile(d.secretFile); ok {
 		d.EventsSecret = strings.TrimSpace(string(secret))
-		_, err = webhook.NewEndpoint(d.EventsURL, d.EventsSecret)
+		_, err := webhook.NewEndpoint(d.EventsURL, d.EventsSecret)
 		at.check(err)
 	}
+}
+
+// largestFile, in bytes, keeps a logo quick to fetch on a poor mobile link.
+const largestFile = 100 << 10
+
+// readFile reads a file that the value names, relative to the configuration file.
+func (v value) readFile(path string) ([]byte, bool) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(v.file.path), path)
+	}
+	switch info, err := os.Stat(path); {
+	case !v.check(err):
+	case !info.Mode().IsRegular(): // a device or a pipe might never end
+		v.refuse("%s is not a regular file", path)
+	case info.Size() > largestFile:
+		v.refuse("%s is larger than %d KiB", path, largestFile>>10)
+	default:
+		content, err := os.ReadFile(path)
+		return content, v.check(err)
+	}
+	return nil, false
 }

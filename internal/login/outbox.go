@@ -47,7 +47,7 @@ func (st *step) claim() error {
 			continue
 		}
 		writer := message.Writer{
-			Name:    cmp.Or(st.settings.Name, st.tenant.Name),
+			Name:    st.tenantName(),
 			Host:    cmp.Or(st.settings.Host, st.opt.PublicURL.Hostname()),
 			Catalog: st.settings.Catalog,
 		}

@@ -33,10 +33,18 @@ func NeedProgram(t testing.TB, name string) string {
 func NeedNode(t testing.TB, packages ...string) string {
 	t.Helper()
 	node := NeedProgram(t, "node")
-	root := filepath.Dir(strings.TrimSpace(string(Must(exec.CommandContext(t.Context(), "go", "env", "GOMOD").Output()))))
 	for _, name := range packages {
-		_, err := os.Stat(filepath.Join(root, "node_modules", name))
-		Need(t, "the packages that `npm ci` installs", err)
+		NeedPackage(t, name)
 	}
 	return node
+}
+
+// NeedPackage returns the folder of one of the packages in package.json, which the test needs.
+func NeedPackage(t testing.TB, name string) string {
+	t.Helper()
+	root := filepath.Dir(strings.TrimSpace(string(Must(exec.CommandContext(t.Context(), "go", "env", "GOMOD").Output()))))
+	dir := filepath.Join(root, "node_modules", name)
+	_, err := os.Stat(dir)
+	Need(t, "the packages that `npm ci` installs", err)
+	return dir
 }

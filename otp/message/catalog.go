@@ -66,6 +66,9 @@ func (c *Catalog) Speaks(tag locale.Tag) bool {
 	return confidence >= locale.High
 }
 
+// Locale returns the locale in which a request for the given one, or for "", is written.
+func (c *Catalog) Locale(tag string) locale.Tag { return c.language(tag).tag }
+
 func (c *Catalog) nearest(tag locale.Tag) *language {
 	_, i, confidence := c.matcher.Match(tag)
 	if confidence == locale.No {

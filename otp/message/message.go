@@ -53,9 +53,9 @@ const retrieverBytes = 140
 // Write returns the text for a code with the given life left.
 func (w Writer) Write(r Request, code otp.Code, life time.Duration) string {
 	language := w.Catalog.language(r.Locale)
-	f := fields{code: string(code), name: oneLine(w.Name), life: language.life(life)}
+	f := fields{code: string(code), name: OneLine(w.Name), life: language.life(life)}
 	if t := r.Transaction; t != nil {
-		f.amount, f.payee = oneLine(t.Amount+" "+t.Currency), oneLine(t.Payee)
+		f.amount, f.payee = OneLine(t.Amount+" "+t.Currency), OneLine(t.Payee)
 	}
 	text := language.template(r).render(f)
 	switch {
@@ -93,8 +93,8 @@ func fitRetriever(text string, f fields, hashLine string) string {
 	return text + hashLine
 }
 
-// oneLine keeps a caller's text from starting a new line or reordering the words around it.
-func oneLine(text string) string {
+// OneLine keeps a caller's text from starting a new line or reordering the words around it.
+func OneLine(text string) string {
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsControl(r):
