@@ -17,6 +17,9 @@ const { token = "", self = "", pickups, resendMs } = page.dataset;
 const service = new URL("../..", import.meta.url).href;
 const onDesktop = Boolean(document.getElementById("handoff")?.offsetParent);
 
+/** The keypad exists to give touch positions, so only a touch screen that may record gets it. */
+const offerKeypad = () => (element("keypad").hidden = !matchMedia("(pointer: coarse)").matches);
+
 import(`${service}collector/v1/browser.js`).then(enhance);
 
 /** @param {typeof import("/collector/v1/browser.js")} library */
@@ -58,7 +61,7 @@ function enhance({ createCollector }) {
 
   /** Must be called within the tap, or iOS refuses motion. */
   function record() {
-    element("keypad").hidden = !matchMedia("(pointer: coarse)").matches;
+    offerKeypad();
     return collector.start();
   }
 
@@ -167,6 +170,7 @@ function enhance({ createCollector }) {
   // With consent standing and the SMS gone there is no button to start on. Recording starts with the first use of the
   // code form, or at once on a phone that gives motion without a tap.
   if (agreed && document.body.dataset.stage === "sent") {
+    offerKeypad();
     for (const use of ["click", "keydown"]) form.addEventListener(use, () => leaving || record(), { once: true });
     if (!onDesktop) {
       const name = /** @type {PermissionName} */ ("accelerometer");
