@@ -111,8 +111,9 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
 
   /** @param {Record<string, string>} omit the parts to leave out, each with its reason or "" */
   async function pack(omit) {
-    if (!recording) throw new Error("there is no evidence before start(), or after a decline or a right code");
-    const { mode, cues, ...series } = recording.seal(collector.mode);
+    const sealed = resume()?.seal(collector.mode);
+    if (!sealed) throw new Error("there is no evidence before start(), or after a decline or a right code");
+    const { mode, cues, ...series } = sealed;
     const { id, signer } = (await identity) ?? {};
     const { unavailable } = sensors();
     /** @type {Record<string, unknown>} */
@@ -145,7 +146,7 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
   async function upload() {
     /** @type {Record<string, string>} */
     const omit = motionSent ? { motion: "" } : {};
-    for (let once = false; recording; once = true) {
+    for (let once = false; resume(); once = true) {
       const { body, proof } = await pack(omit);
       try {
         await call("evidence", { body, once, headers: proof ? { "Tacit-Proof": proof } : {} });
@@ -161,8 +162,17 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
     }
   }
 
+  /** Takes up what was recorded before a reload. Only start() may begin afresh. */
+  function resume(afresh = false) {
+    const draft = platform.drafts?.take(verification);
+    if (draft || afresh) recording ??= createRecording(draft);
+    if (recording) identity ??= within(IDENTITY_MS, platform.identity());
+    return recording;
+  }
+
   function discard() {
     collector.stop();
+    platform.drafts?.take(verification);
     [recording, surroundings, motionSent] = [undefined, {}, false];
     working.clear();
   }
@@ -172,12 +182,10 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
     mode,
     async start() {
       if (!run) {
-        recording ??= createRecording(platform.drafts?.take(verification));
-        const { kept } = recording;
-        run = { ends: platform.drafts ? [platform.drafts.keep(verification, kept)] : [] };
+        const kept = resume(true)?.kept;
+        run = { ends: kept && platform.drafts ? [platform.drafts.keep(verification, kept)] : [] };
         // Nothing is awaited before this: iOS asks for motion only within the tap.
         run.started = Promise.all([...platform.sources, ...sources].map(open));
-        identity ??= within(IDENTITY_MS, platform.identity());
       }
       await run.started;
       return sensors();
