@@ -116,11 +116,7 @@ const drafts = {
   }),
   keep(verification, draft) {
     const save = () => withTabStorage((storage) => storage.setItem(DRAFT, JSON.stringify({ [verification]: draft })));
-    const unlisten = listen(window, { pagehide: save, visibilitychange: () => document.hidden && save() });
-    return () => {
-      unlisten();
-      withTabStorage((storage) => storage.removeItem(DRAFT));
-    };
+    return listen(window, { pagehide: save, visibilitychange: () => document.hidden && save() });
   },
 };
 

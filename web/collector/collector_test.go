@@ -35,7 +35,7 @@ func runNode(t *testing.T, file string, env ...string) {
 		_, _ = io.WriteString(w, testbed.Must(b.Gateway.Code(r.Context(), r.FormValue("id"))))
 	})
 	script := exec.CommandContext(t.Context(), node, "--test-reporter=spec", filepath.Join("test", file))
-	script.Env = append(env, "PATH="+os.Getenv("PATH"), "HOME="+t.TempDir(), "TACIT_URL="+b.Bank.URL, "TACIT_KEY="+b.Bank.Key, "INBOX_URL="+inbox.String())
+	script.Env = slices.Concat(env, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "TACIT_URL=" + b.Bank.URL, "TACIT_KEY=" + b.Bank.Key, "INBOX_URL=" + inbox.String()})
 	output, err := script.CombinedOutput()
 	if err != nil || !regexp.MustCompile(`pass [1-9]`).Match(output) {
 		t.Fatalf("%v\n%s", err, output)

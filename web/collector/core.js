@@ -172,7 +172,6 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
 
   function discard() {
     collector.stop();
-    platform.drafts?.take(verification);
     [recording, surroundings, motionSent] = [undefined, {}, false];
     working.clear();
   }
@@ -193,6 +192,7 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
     stop() {
       const ends = run?.ends ?? [];
       run = undefined;
+      platform.drafts?.take(verification);
       for (const end of ends) (async () => end())().catch(() => {}); // one source must not keep the others on
       wake();
     },

@@ -163,3 +163,12 @@ test("another verification's recording is never taken up", async () => {
   pickUp(phone);
   assert.deepEqual((await recorded(await phone.start({ token: "two.secret" }))).motion[0].t, [0]);
 });
+
+test("stop removes what was saved before a reload", async () => {
+  const phone = newPhone();
+  await phone.start();
+  const reloaded = phone.load();
+  assert.equal(phone.tab.size, 1);
+  reloaded.stop();
+  assert.equal(phone.tab.size, 0);
+});

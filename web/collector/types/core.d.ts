@@ -121,7 +121,7 @@ export interface Platform {
   sources: Source[];
   identity(): Promise<Identity>;
   randomId(): string;
-  /** Carries a recording over a reload. `keep` returns a function that forgets it. */
+  /** Carries a recording over a reload. `take` removes what was saved; `keep` returns a function that ends the saving. */
   drafts?: { take(verification: string): Draft | undefined; keep(verification: string, draft: Draft): () => void };
 }
 export interface Key extends KeyTouch { down: number; up?: number }
