@@ -637,7 +637,7 @@ components:
       additionalProperties: false
       required: [verdict]
       properties:
-        verdict: {$ref: "#/components/schemas/Verdict"}
+        verdict: {type: string, enum: [genuine, fraud], x-go-type: Verdict}
     PhoneRequest:
       type: object
       additionalProperties: false
@@ -652,7 +652,7 @@ components:
         consent: {type: boolean, x-go-type: "*bool"}
         consent_wording: {type: string, maxLength: 2000, description: The words that the customer was shown.}
 
-    Verdict: {type: string, enum: [genuine, fraud]}
+    Verdict: {type: string, enum: [genuine, fraud, unsure], description: "Only an analyst can be `unsure`, which leaves the profile as the decision left it."}
     Status:
       type: string
       enum: [pending, approved, step_up, denied, failed, expired, canceled]
@@ -678,7 +678,7 @@ components:
         decision: {allOf: [$ref: "#/components/schemas/Decision"], x-go-type-skip-optional-pointer: false}
         assertion: {type: string, description: "An ES256 JWT, good for five minutes from the decision. Only an approval has one, and a `fraud` verdict takes it away."}
         verdict: {$ref: "#/components/schemas/Verdict"}
-        case: {type: string, enum: [revoked_device], description: Why an analyst should look at this login.}
+        case: {type: string, enum: [rejected, revoked_device, sample, reviewed], description: "Why this login is in one of the console's cases."}
         deliveries: {type: array, description: One for each send., items: {$ref: "#/components/schemas/Delivery"}}
         erased: {type: boolean, description: "The user was erased, so the fields that name them are gone."}
     VerificationPage:

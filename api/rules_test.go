@@ -248,8 +248,8 @@ func TestRule9OnlyEarnedOrConfirmedLoginsTeach(t *testing.T) {
 	}
 
 	c.Feedback(introduced, wire.VerdictGenuine)
-	if got := c.Samples("pickup"); got != 5 || caseOn(later) != "" {
-		t.Fatalf("after the correction: %d samples, case %q", got, caseOn(later))
+	if got := c.Samples("pickup"); got != 5 {
+		t.Fatalf("after the correction: %d samples", got)
 	}
 }
 

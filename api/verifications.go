@@ -108,7 +108,7 @@ func (a *api) feedback(c *call) error {
 	if err := c.decode(&body, plainBody); err != nil {
 		return err
 	}
-	if err := cmp.Or(required("verdict", string(body.Verdict)), unless(body.Verdict.Valid(), "verdict", "must be genuine or fraud")); err != nil {
+	if err := cmp.Or(required("verdict", string(body.Verdict)), unless(body.Verdict == wire.VerdictGenuine || body.Verdict == wire.VerdictFraud, "verdict", "must be genuine or fraud")); err != nil {
 		return err
 	}
 	return c.show(a.login.Feedback(c.context(), c.caller, c.verification(), store.Verdict(body.Verdict)))

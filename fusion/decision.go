@@ -24,6 +24,12 @@ const (
 	Revoked  State = "revoked"
 )
 
+// Gates lists the names of the gates.
+var Gates = []string{
+	GateUnknownDevice, GateMissingDevice, GateRevokedDevice, GateWithheldSensor, GateReplay,
+	GateLowTrust, GateUnconfirmedNumber, GateSIMSwap, GateNoProfile, GateSignalFault,
+}
+
 // Gate is a fact that makes the outcome a step-up at best, whatever the score.
 type Gate struct {
 	Name   string `json:"name"`
@@ -71,6 +77,8 @@ type Decision struct {
 	ModelVersion  string    `json:"model_version"`
 	Signals       []Finding `json:"signals"`
 	Gates         []Gate    `json:"gates"`
+	// Deniable is whether behaviour was far enough against the login for any threshold to deny it.
+	Deniable bool `json:"-" cbor:"deniable,omitzero"`
 }
 
 // Gated reports whether the named gate applied.

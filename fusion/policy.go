@@ -37,7 +37,7 @@ type Case struct {
 // circumstance alone never denies. A score that is not a number is a step-up.
 func (p Policy) Decide(c Case) Decision {
 	d := Decision{
-		Outcome:       StepUp,
+		Deniable:      c.Conduct <= denyingConduct,
 		Profile:       c.Profile,
 		PolicyVersion: p.Version,
 		ModelVersion:  c.ModelVersion,
@@ -52,11 +52,17 @@ func (p Policy) Decide(c Case) Decision {
 	if c.Profile == None && p.StepUpWithoutProfile {
 		d.Gates = append(d.Gates, Gate{GateNoProfile, "Nothing has been learnt about this user, and the policy asks for a step-up."})
 	}
-	switch {
-	case d.Score <= p.Deny && c.Conduct <= denyingConduct:
-		d.Outcome = Deny
-	case len(d.Gates) == 0 && (c.Profile == None || d.Score >= p.Approve):
-		d.Outcome = Approve
-	}
+	d.Outcome = p.Outcome(d.Score, c.Profile, len(d.Gates) > 0, d.Deniable)
 	return d
+}
+
+// Outcome applies the thresholds alone.
+func (p Policy) Outcome(score float64, profile State, gated, deniable bool) Outcome {
+	switch {
+	case score <= p.Deny && deniable:
+		return Deny
+	case !gated && (profile == None || score >= p.Approve):
+		return Approve
+	}
+	return StepUp
 }

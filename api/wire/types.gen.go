@@ -355,6 +355,7 @@ func (e UserProfile) Valid() bool {
 const (
 	VerdictFraud   Verdict = "fraud"
 	VerdictGenuine Verdict = "genuine"
+	VerdictUnsure  Verdict = "unsure"
 )
 
 // Valid indicates whether the value is a known member of the Verdict enum.
@@ -364,6 +365,8 @@ func (e Verdict) Valid() bool {
 		return true
 	case VerdictGenuine:
 		return true
+	case VerdictUnsure:
+		return true
 	default:
 		return false
 	}
@@ -371,13 +374,22 @@ func (e Verdict) Valid() bool {
 
 // Defines values for VerificationCase.
 const (
+	VerificationCaseRejected      VerificationCase = "rejected"
+	VerificationCaseReviewed      VerificationCase = "reviewed"
 	VerificationCaseRevokedDevice VerificationCase = "revoked_device"
+	VerificationCaseSample        VerificationCase = "sample"
 )
 
 // Valid indicates whether the value is a known member of the VerificationCase enum.
 func (e VerificationCase) Valid() bool {
 	switch e {
+	case VerificationCaseRejected:
+		return true
+	case VerificationCaseReviewed:
+		return true
 	case VerificationCaseRevokedDevice:
+		return true
+	case VerificationCaseSample:
 		return true
 	default:
 		return false
@@ -516,10 +528,12 @@ type Event struct {
 		Tenant string `json:"tenant"`
 
 		// Transaction A payment that the code is bound to. The check must repeat it to the letter; any change voids the code.
-		Transaction    Transaction `json:"transaction,omitempty,omitzero"`
-		UserID         string      `json:"user_id,omitempty,omitzero"`
-		Verdict        Verdict     `json:"verdict,omitempty,omitzero"`
-		VerificationID string      `json:"verification_id,omitempty,omitzero"`
+		Transaction Transaction `json:"transaction,omitempty,omitzero"`
+		UserID      string      `json:"user_id,omitempty,omitzero"`
+
+		// Verdict Only an analyst can be `unsure`, which leaves the profile as the decision left it.
+		Verdict        Verdict `json:"verdict,omitempty,omitzero"`
+		VerificationID string  `json:"verification_id,omitempty,omitzero"`
 	} `json:"data"`
 
 	// Timestamp When it happened.
@@ -789,7 +803,7 @@ type User struct {
 // UserProfile defines model for User.Profile.
 type UserProfile string
 
-// Verdict defines model for Verdict.
+// Verdict Only an analyst can be `unsure`, which leaves the profile as the decision left it.
 type Verdict string
 
 // Verification defines model for Verification.
@@ -800,7 +814,7 @@ type Verification struct {
 	// AttemptsLeft Guesses before the user is blocked, over all their verifications; 0 unless pending.
 	AttemptsLeft int `json:"attempts_left"`
 
-	// Case Why an analyst should look at this login.
+	// Case Why this login is in one of the console's cases.
 	Case      VerificationCase `json:"case,omitempty,omitzero"`
 	CreatedAt time.Time        `json:"created_at"`
 	DecidedAt time.Time        `json:"decided_at,omitempty,omitzero"`
@@ -836,10 +850,12 @@ type Verification struct {
 	Status      Status       `json:"status"`
 	Transaction *Transaction `json:"transaction,omitempty"`
 	UserID      string       `json:"user_id,omitempty,omitzero"`
-	Verdict     Verdict      `json:"verdict,omitempty,omitzero"`
+
+	// Verdict Only an analyst can be `unsure`, which leaves the profile as the decision left it.
+	Verdict Verdict `json:"verdict,omitempty,omitzero"`
 }
 
-// VerificationCase Why an analyst should look at this login.
+// VerificationCase Why this login is in one of the console's cases.
 type VerificationCase string
 
 // VerificationPage defines model for VerificationPage.

@@ -45,6 +45,8 @@ type Tenant struct {
 	// or is "" for a secret derived from the installation's keys.
 	EventsURL    *url.URL
 	EventsSecret string
+	// SampleApprovals is the share of approvals that go to an analyst.
+	SampleApprovals float64
 	// KeepEvidence is how long a decided login can be reviewed or confirmed.
 	KeepEvidence time.Duration
 	// KeepVerifications is how long a verification and its decision stay readable.
@@ -56,11 +58,12 @@ const day = 24 * time.Hour
 // Default returns the settings that apply without a file.
 func Default() *Config {
 	return &Config{Defaults: &Tenant{
-		Catalog:      message.NewCatalog(language.English, nil),
-		Rules:        otp.DefaultRules(),
-		Policy:       Policy{Policy: fusion.DefaultPolicy()},
-		Page:         Page{Colour: DefaultColour, Prompted: true},
-		KeepEvidence: 30 * day,
+		Catalog:         message.NewCatalog(language.English, nil),
+		Rules:           otp.DefaultRules(),
+		Policy:          Policy{Policy: fusion.DefaultPolicy()},
+		Page:            Page{Colour: DefaultColour, Prompted: true},
+		KeepEvidence:    30 * day,
+		SampleApprovals: 0.005,
 		// A payer has 13 months to dispute a payment (PSD2 article 71).
 		KeepVerifications: 400 * day,
 	}}

@@ -19,6 +19,8 @@ type Caller struct {
 	Verification string
 	// Service is set for a call in the Twilio Verify dialect.
 	Service string
+	// Audit is set for an analyst, whose Key has only a tenant. It is logged with the change.
+	Audit store.AuditEntry
 	// IdempotencyKey makes a repeat of the request replay its reply. Request then
 	// identifies what was asked, so that the key cannot be used for anything else.
 	IdempotencyKey, Request string

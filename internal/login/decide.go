@@ -6,6 +6,7 @@ import (
 	"github.com/tacit/tacit/internal/assertion"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/tally"
 	"github.com/tacit/tacit/otp"
 )
 
@@ -17,6 +18,7 @@ func (st *step) complete(uploads *store.Uploads, report *carrier.Report) error {
 	} else if err := st.decide(uploads, report); err != nil {
 		return err
 	}
+	st.countByCountry(tally.Completed)
 	if err := st.countRight(); err != nil {
 		return err
 	}
@@ -44,8 +46,11 @@ func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 	if v.Challenge.End(statusOf[v.Decision.Outcome]); policy.Observe {
 		v.Challenge.End(otp.Approved)
 	}
-	if v.Decision.Gated(fusion.GateRevokedDevice) {
-		v.Case = caseRevokedDevice
+	st.countDecision()
+	if why := st.caseFor(v); why != "" {
+		if err := st.file(v, why); err != nil {
+			return err
+		}
 	}
 	if v.Decision.Outcome == fusion.Approve {
 		adoptNumber(v)

@@ -83,6 +83,8 @@ func (st *step) moveDelivery(n int, move func(*sms.Delivery)) error {
 	if move(d); d.Status == before || st.v.User == nil {
 		return nil
 	}
+	st.countDelivery(before, -1)
+	st.countDelivery(d.Status, 1)
 	switch d.Status {
 	case sms.Dropped, sms.Failed:
 		if err := st.refundSend(d.Queued()); err != nil {

@@ -10,32 +10,42 @@ import (
 	"github.com/tacit/tacit/internal/store"
 )
 
-// caseRevokedDevice is the reason for a case on a login from a revoked device.
-const caseRevokedDevice = "revoked_device"
-
 // Feedback records who really made a login whose code was right, and changes the
 // profile to match. A later verdict corrects an earlier one. The login's own
 // status never changes.
 func (s *Service) Feedback(ctx context.Context, c Caller, id string, verdict store.Verdict) (*View, error) {
-	return s.change(ctx, c, id, func(st *step) error {
-		v := st.v
-		switch {
-		case v.Decision == nil:
-			return refusal.New(refusal.NoFeedback, "feedback needs a login whose code was right, and this one is %s", v.Challenge.StatusAt(st.now))
-		case !st.now.Before(v.Decided.Add(st.settings.KeepEvidence)):
-			return refusal.New(refusal.NoFeedback, "the login's evidence is no longer kept")
-		case v.Verdict == verdict:
-			return nil
-		}
-		if err := st.judge(verdict); err != nil {
-			return err
-		}
-		return st.announce(eventVerdict, eventData{Verdict: verdict})
-	})
+	return s.change(ctx, c, id, func(st *step) error { return st.feedback(verdict) })
 }
 
-func (st *step) judge(verdict store.Verdict) error {
-	v := st.v
+// feedback lets an analyst be unsure at any time, so that a stale case can be closed.
+func (st *step) feedback(verdict store.Verdict) error {
+	v, earlier := st.v, st.v.Verdict
+	neutral := verdict == store.Unsure && earlier == ""
+	switch {
+	case v.Decision == nil:
+		return refusal.New(refusal.NoFeedback, "feedback needs a login whose code was right, and this one is %s", v.Challenge.StatusAt(st.now))
+	case !neutral && !st.now.Before(v.Decided.Add(st.settings.KeepEvidence)):
+		return refusal.New(refusal.NoFeedback, "the login's evidence is no longer kept")
+	case earlier == verdict:
+		return nil
+	}
+	st.countLogin(-1)
+	v.Verdict = verdict
+	st.countLogin(1)
+	if err := st.noteVerdict(earlier == ""); err != nil {
+		return err
+	}
+	if !neutral {
+		if err := st.judge(); err != nil {
+			return err
+		}
+	}
+	return st.announce(eventVerdict, eventData{Verdict: verdict})
+}
+
+// judge changes the profile to match the verification's verdict.
+func (st *step) judge() error {
+	v, engine := st.v, st.opt.Engine
 	uploads, err := st.tx.Uploads(v)
 	if err != nil {
 		return err
@@ -44,27 +54,29 @@ func (st *step) judge(verdict store.Verdict) error {
 	if err != nil {
 		return err
 	}
-	wasRevoked := profile.Revoked(v.Device)
-	if v.Verdict = verdict; verdict == store.Genuine {
-		st.opt.Engine.Confirm(profile, scored(v, uploads), *v.Decision, v.Learn)
-		adoptNumber(v)
-		st.learnKey(uploads, profile)
+	login, wasRevoked := scored(v, uploads), profile.Revoked(v.Device)
+	switch v.Verdict {
+	case store.Genuine:
+		engine.Confirm(profile, login, *v.Decision, v.Learn)
 		if v.Decision.Gated(fusion.GateSIMSwap) && v.Decided.After(v.User.SIMConfirmed) {
 			v.User.SIMConfirmed = v.Decided
 		}
+	case store.Fraud:
+		engine.Disown(profile, login)
+	case store.Unsure:
+		engine.Reopen(profile, login, *v.Decision, v.Learn)
+	}
+	if v.Verdict == store.Genuine || v.Verdict == store.Unsure && v.Decision.Outcome == fusion.Approve {
+		adoptNumber(v)
+		st.learnKey(uploads, profile)
 	} else {
-		st.opt.Engine.Disown(profile, scored(v, uploads))
 		disownNumber(v)
 		disownKey(v)
 	}
-	switch revoked := profile.Revoked(v.Device); {
-	case revoked && !wasRevoked:
-		err = st.tx.MoveCases(v, "", caseRevokedDevice)
-	case wasRevoked && !revoked:
-		err = st.tx.MoveCases(v, caseRevokedDevice, "")
-	}
-	if err != nil {
-		return err
+	if profile.Revoked(v.Device) && !wasRevoked {
+		if err := st.fileLaterLogins(); err != nil {
+			return err
+		}
 	}
 	return st.tx.SaveProfile(v.User, profile)
 }

@@ -95,6 +95,7 @@ func (s *Service) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	loops.Go(func() { s.repeat(ctx, "sending", 250*time.Millisecond, s.outbox.wake, s.Dispatch) })
 	loops.Go(func() { s.repeat(ctx, "carrying events", time.Second, s.announced, s.Announce) })
+	loops.Go(func() { s.repeat(ctx, "counting", time.Second, nil, s.opt.Store.FoldTallies) })
 	loops.Go(func() { s.repeat(ctx, "purging", time.Minute, nil, s.Purge) })
 	loops.Wait()
 	s.Settle()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/tally"
 	"github.com/tacit/tacit/otp"
 	"github.com/tacit/tacit/otp/message"
 	"github.com/tacit/tacit/otp/phone"
@@ -103,6 +104,9 @@ func (st *step) send() error {
 	}
 	if err := st.countSend(); err != nil {
 		return err
+	}
+	if st.countByCountry(tally.Sent); len(st.v.Deliveries) == 0 {
+		st.countByCountry(tally.Started)
 	}
 	st.v.Deliveries = append(st.v.Deliveries, sms.Queue(st.now))
 	if st.outbox.room() > 0 {

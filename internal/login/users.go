@@ -1,6 +1,7 @@
 package login
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -67,7 +68,7 @@ func (s *Service) changeUser(ctx context.Context, c Caller, id string, work func
 		if err := work(tx, user); err != nil {
 			return err
 		}
-		return tx.SaveUser(user)
+		return cmp.Or(tx.SaveUser(user), s.audit(tx, c))
 	})
 }
 
@@ -149,7 +150,7 @@ func (s *Service) Unlock(ctx context.Context, c Caller, id string) error {
 		if user.Guesses = (otp.Guesses{}); !user.Known {
 			return tx.Erase(user, s.Now())
 		}
-		return tx.SaveUser(user)
+		return cmp.Or(tx.SaveUser(user), s.audit(tx, c))
 	})
 }
 

@@ -27,6 +27,7 @@ const (
 	NoFeedback        Kind = "feedback-closed"
 	NoConsent         Kind = "no-consent"
 	OtherDevice       Kind = "other-device"
+	CaseChanged       Kind = "case-changed"
 	KeyReused         Kind = "idempotency-key-reused"
 	Blocked           Kind = "blocked"
 	Locked            Kind = "locked"

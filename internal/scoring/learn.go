@@ -78,6 +78,14 @@ func (e *Engine) Disown(p *Profile, l Login) (revokedDevice string) {
 	return o.device.ID
 }
 
+// Reopen takes back a verdict of either kind, and leaves the login counting as its decision did.
+func (e *Engine) Reopen(p *Profile, l Login, decided fusion.Decision, mayTeach bool) {
+	e.Disown(p, l)
+	o := e.Observe(l)
+	p.confirm(o, decided, false)
+	p.Record(&Assessment{Decision: decided, observed: o}, mayTeach)
+}
+
 // introduce returns the record of the login's device, which it makes if need be.
 // Verdicts come in any order, so an earlier login takes over as the introducer
 // of a device in good standing.

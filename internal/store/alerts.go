@@ -27,3 +27,15 @@ func (tx *Tx) RaiseAlert(t *Tenant, a Alert, now, keepUntil time.Time) (bool, er
 	return true, tx.exec(`INSERT INTO alerts (tenant_id, raised_at, kind, subject, detail, keep_until) VALUES (?, ?, ?, ?, ?, ?)`,
 		t.ID, millis(now), a.Kind, a.Subject, a.Detail, millis(keepUntil))
 }
+
+// RaisedAlert is an alert with its time.
+type RaisedAlert struct {
+	Alert
+	At time.Time
+}
+
+// Alerts returns a tenant's latest alerts since a time, newest first.
+func (tx *Tx) Alerts(t *Tenant, since time.Time, most int) ([]RaisedAlert, error) {
+	return list(tx, `SELECT raised_at, kind, subject, detail FROM alerts WHERE tenant_id = ? AND raised_at >= ? ORDER BY raised_at DESC LIMIT ?`,
+		[]any{t.ID, millis(since), most}, func(a *RaisedAlert) []any { return []any{timeInto{&a.At}, &a.Kind, &a.Subject, &a.Detail} })
+}

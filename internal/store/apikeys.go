@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -50,12 +49,8 @@ func (tx *Tx) createKey(t *Tenant, twilio bool, now time.Time) (string, error) {
 func (s *Store) Authenticate(ctx context.Context, key string, now time.Time) (found APIKey, err error) {
 	hash := sha256.Sum256([]byte(key))
 	err = s.borrow(ctx, func(tx *Tx) error {
-		keys, err := tx.apiKeys(`hash = ? AND (ends_at IS NULL OR ends_at > ?)`, hash[:], millis(now))
-		if err != nil || len(keys) == 0 {
-			return cmp.Or(err, ErrNotFound)
-		}
-		found = keys[0]
-		return nil
+		found, err = first(tx.apiKeys(`hash = ? AND (ends_at IS NULL OR ends_at > ?)`, hash[:], millis(now)))
+		return err
 	})
 	return found, err
 }
@@ -113,9 +108,9 @@ func (s *Store) RotateKey(ctx context.Context, id string, now time.Time, grace t
 // endKey never puts a key's end later than it was, so none comes back to life.
 func (tx *Tx) endKey(id string, at time.Time) (APIKey, error) {
 	id = id[:min(len(id), keyIDLength)]
-	keys, err := tx.apiKeys(`id = ?`, id)
-	if err != nil || len(keys) == 0 {
-		return APIKey{}, cmp.Or(err, ErrNotFound)
+	key, err := first(tx.apiKeys(`id = ?`, id))
+	if err != nil {
+		return key, err
 	}
-	return keys[0], tx.exec(`UPDATE api_keys SET ends_at = ? WHERE id = ? AND (ends_at IS NULL OR ends_at > ?)`, millis(at), id, millis(at))
+	return key, tx.exec(`UPDATE api_keys SET ends_at = ? WHERE id = ? AND (ends_at IS NULL OR ends_at > ?)`, millis(at), id, millis(at))
 }

@@ -47,7 +47,12 @@ func (tx *Tx) eraseUser(u *User, now time.Time) error {
 		string(otp.Canceled), ref, string(otp.Pending), millis(now)); err != nil {
 		return err
 	}
+	if err := tx.exec(`UPDATE cases SET closed_at = ? WHERE user_ref = ? AND closed_at IS NULL`, millis(now), ref); err != nil {
+		return err
+	}
 	for _, query := range []string{
+		`DELETE FROM notes WHERE case_id IN (SELECT id FROM cases WHERE user_ref = ?)`,
+		`UPDATE cases SET user_ref = NULL, amount = 0, currency = '', version = version + 1 WHERE user_ref = ?`,
 		`UPDATE verifications SET user_ref = NULL, number_ref = NULL, device_ref = NULL, case_reason = NULL, sealed = NULL WHERE user_ref = ?`,
 		`DELETE FROM events WHERE user_ref = ?`,
 		`DELETE FROM profiles WHERE user_ref = ?`,

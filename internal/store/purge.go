@@ -11,6 +11,7 @@ const purgeBatch = 200
 // expiring maps each table that has a keep_until column to its key.
 var expiring = map[string]string{
 	"evidence": "verification_id", "replies": "ref", "numbers": "ref", "users": "ref", "traffic": "tenant_id, scope", "alerts": "id",
+	"tallies": "tenant_id, day", "sign_ins": "hash",
 }
 
 // Purge deletes whatever has passed the time until which it was to be kept. The
@@ -60,6 +61,9 @@ func (tx *Tx) purgeVerification(v *Verification, now time.Time) error {
 	if err := tx.exec(`DELETE FROM verifications WHERE id = ?`, v.ID); err != nil {
 		return err
 	}
+	if err := tx.purgeCase(v); err != nil {
+		return err
+	}
 	u := v.User
 	if u == nil || u.HasProfile || u.Consent != nil || !u.Number.At.IsZero() {
 		return nil
@@ -68,4 +72,15 @@ func (tx *Tx) purgeVerification(v *Verification, now time.Time) error {
 		return err
 	}
 	return tx.eraseUser(u, now)
+}
+
+// purgeCase deletes a case along with its latest login.
+func (tx *Tx) purgeCase(v *Verification) error {
+	if v.CaseID == 0 {
+		return nil
+	}
+	if deleted, err := tx.count(`DELETE FROM cases WHERE id = ? AND latest = ?`, v.CaseID, v.ID); err != nil || deleted == 0 {
+		return err
+	}
+	return tx.exec(`DELETE FROM notes WHERE case_id = ?`, v.CaseID)
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"strings"
 	"time"
 
 	"github.com/tacit/tacit/fusion"
@@ -11,6 +10,7 @@ import (
 // Filter picks some of a tenant's verifications. A field that is zero picks all.
 type Filter struct {
 	User, Number Ref
+	Case         int64
 	Status       otp.Status
 	Outcome      fusion.Outcome
 	// From and Until bound the time of creation. Until is left out.
@@ -21,20 +21,14 @@ type Filter struct {
 
 // Verifications returns those that a filter picks, newest first.
 func (tx *Tx) Verifications(t *Tenant, f Filter, now time.Time, most int) ([]*Verification, error) {
-	var (
-		conditions []string
-		args       []any
-	)
-	where := func(applies bool, condition string, values ...any) {
-		if applies {
-			conditions, args = append(conditions, condition), append(args, values...)
-		}
-	}
+	c := &conditions{}
+	where := c.add
 	if f.Status == otp.Pending && f.From.Before(now.Add(-2*otp.LongestLife)) {
 		f.From = now.Add(-2 * otp.LongestLife) // a code waits one life at most, and then lives one
 	}
 	// A ref is the tenant's own already, and is the better index to go by.
-	where(f.User == nil && f.Number == nil, `v.tenant_id = ?`, t.ID)
+	where(f.Case != 0, `v.case_id = ? AND +v.tenant_id = ?`, f.Case, t.ID)
+	where(f.User == nil && f.Number == nil && f.Case == 0, `v.tenant_id = ?`, t.ID)
 	where(f.User != nil, `v.user_ref = ?`, []byte(f.User))
 	where(f.Number != nil, `v.number_ref = ?`, []byte(f.Number))
 	where(!f.From.IsZero(), `v.id > ?`, firstID(verificationPrefix, f.From))
@@ -52,8 +46,23 @@ func (tx *Tx) Verifications(t *Tenant, f Filter, now time.Time, most int) ([]*Ve
 	default: // spelt as in the partial index, so that it is used
 		where(true, `v.status NOT IN ('pending', 'approved') AND v.status = ?`, string(f.Status))
 	}
-	rows, err := list(tx, selectVerifications+`WHERE `+strings.Join(conditions, " AND ")+` ORDER BY v.id DESC LIMIT ?`,
-		append(args, most), (*verificationRow).columns)
+	return tx.verifications(c.where()+` ORDER BY v.id DESC LIMIT ?`, append(c.args, most)...)
+}
+
+// UnreviewedAfter returns the decided logins that v's device made for v's user
+// after v, and that are in no case and have no verdict.
+func (tx *Tx) UnreviewedAfter(v *Verification) ([]*Verification, error) {
+	return tx.verifications(`WHERE v.device_ref = ? AND v.user_ref = ? AND v.decided_at >= ? AND v.id != ? AND v.case_id IS NULL AND v.verdict IS NULL
+		ORDER BY v.id`, v.Device, []byte(v.User.Ref), millis(v.Decided), v.ID)
+}
+
+// Unjudged returns the ids of a case's logins that have no verdict.
+func (tx *Tx) Unjudged(caseID int64) ([]string, error) {
+	return list(tx, `SELECT id FROM verifications WHERE case_id = ? AND verdict IS NULL`, []any{caseID}, oneColumn[string])
+}
+
+func (tx *Tx) verifications(rest string, args ...any) ([]*Verification, error) {
+	rows, err := list(tx, selectVerifications+rest, args, (*verificationRow).columns)
 	found := make([]*Verification, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
 		found[i], err = rows[i].open(tx)

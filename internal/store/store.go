@@ -46,7 +46,9 @@ type Store struct {
 	keys    Keyring
 	tenants sync.Map // id to *Tenant; a tenant never changes
 	readers chan *Tx
-	writer  *writer
+	// browsing holds a token for each Browse under way.
+	browsing chan struct{}
+	writer   *writer
 }
 
 // Open opens the database and brings its schema up to date.
@@ -55,7 +57,8 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, readers: make(chan *Tx, max(4, runtime.GOMAXPROCS(0)))}
+	connections := max(4, runtime.GOMAXPROCS(0))
+	s := &Store{db: db, readers: make(chan *Tx, connections), browsing: make(chan struct{}, connections/2)}
 	if err := s.start(ctx, o); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -175,6 +178,17 @@ func (s *Store) Read(ctx context.Context, look func(*Tx) error) error {
 		}()
 		return look(tx)
 	})
+}
+
+// Browse is Read for work that may be long. It leaves half of the connections to logins.
+func (s *Store) Browse(ctx context.Context, look func(*Tx) error) error {
+	select {
+	case s.browsing <- struct{}{}:
+		defer func() { <-s.browsing }()
+		return s.Read(ctx, look)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // borrow lends a reading connection, on which each statement stands alone.

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -18,6 +20,8 @@ type Tx struct {
 	prepared map[string]*sql.Stmt
 	// touched is set by a write, and by an error, which may have ended the transaction.
 	touched bool
+	// tallied is what the transaction will add to the daily counts.
+	tallied tallies
 }
 
 func (s *Store) connect(ctx context.Context, setup string) (*Tx, error) {
@@ -28,7 +32,7 @@ func (s *Store) connect(ctx context.Context, setup string) (*Tx, error) {
 	if _, err := conn.ExecContext(ctx, setup); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	return &Tx{store: s, conn: conn, prepared: map[string]*sql.Stmt{}}, nil
+	return &Tx{store: s, conn: conn, prepared: map[string]*sql.Stmt{}, tallied: tallies{}}, nil
 }
 
 func (tx *Tx) close() error {
@@ -76,6 +80,12 @@ func (tx *Tx) count(query string, args ...any) (int64, error) {
 	return result.RowsAffected()
 }
 
+// insert runs an INSERT and reads the row's id.
+func (tx *Tx) insert(id *int64, query string, args ...any) error {
+	tx.touched = true
+	return tx.get(query+` RETURNING id`, args, id)
+}
+
 // get scans one row into the destinations, or returns ErrNotFound.
 func (tx *Tx) get(query string, args []any, into ...any) error {
 	statement, err := tx.prepare(query)
@@ -109,6 +119,28 @@ func list[T any](tx *Tx, query string, args []any, columns func(*T) []any) ([]T,
 	}
 	return all, tx.failed(query, rows.Err())
 }
+
+// first returns the first row of a list, or ErrNotFound.
+func first[T any](rows []T, err error) (row T, _ error) {
+	if err != nil || len(rows) == 0 {
+		return row, cmp.Or(err, ErrNotFound)
+	}
+	return rows[0], nil
+}
+
+// conditions builds a WHERE clause.
+type conditions struct {
+	all  []string
+	args []any
+}
+
+func (c *conditions) add(applies bool, condition string, args ...any) {
+	if applies {
+		c.all, c.args = append(c.all, condition), append(c.args, args...)
+	}
+}
+
+func (c *conditions) where() string { return `WHERE ` + strings.Join(c.all, " AND ") }
 
 func oneColumn[T any](value *T) []any { return []any{value} }
 

@@ -23,8 +23,9 @@ type Verification struct {
 	Created, Decided time.Time
 	Decision         *fusion.Decision
 	Verdict          Verdict
-	// Case is why an analyst should look at this login, or "".
+	// Case is why an analyst should look at this login, or "", and CaseID the case that it is in, or 0.
 	Case       string
+	CaseID     int64
 	Deliveries []sms.Delivery
 	Private
 
@@ -38,6 +39,8 @@ type Verdict string
 const (
 	Genuine Verdict = "genuine"
 	Fraud   Verdict = "fraud"
+	// Unsure leaves the profile as the decision left it. Only an analyst can give it.
+	Unsure Verdict = "unsure"
 )
 
 // Private is the part of a verification that is encrypted.
@@ -83,9 +86,9 @@ func (tx *Tx) SaveVerification(v *Verification) error {
 		decision, outcome = encode(v.Decision), string(v.Decision.Outcome)
 	}
 	return tx.exec(`UPDATE verifications SET device_ref = ?, status = ?, expires_at = ?, decided_at = ?, outcome = ?, verdict = ?,
-		case_reason = ?, due_at = ?, deliveries = ?, decision = ?, sealed = ? WHERE id = ?`,
+		case_reason = ?, case_id = NULLIF(?, 0), due_at = ?, deliveries = ?, decision = ?, sealed = ? WHERE id = ?`,
 		text(v.Device), string(v.Challenge.Status), millis(v.Challenge.Expires), millis(v.Decided), outcome, text(v.Verdict),
-		text(v.Case), millis(nextDue(v.Deliveries)), encode(v.Deliveries), decision, v.seal(), v.ID)
+		text(v.Case), v.CaseID, millis(nextDue(v.Deliveries)), encode(v.Deliveries), decision, v.seal(), v.ID)
 }
 
 func (v *Verification) seal() []byte { return v.User.key.Seal(v.ID, encode(&v.Private)) }
@@ -99,14 +102,14 @@ type verificationRow struct {
 }
 
 const selectVerifications = `SELECT v.id, v.tenant_id, v.user_ref, v.number_ref, v.device_ref, v.status, v.created_at,
-	v.expires_at, v.decided_at, v.verdict, v.case_reason, v.deliveries, v.decision, v.sealed, u.limits, u.data_key, u.sealed
+	v.expires_at, v.decided_at, v.verdict, v.case_reason, COALESCE(v.case_id, 0), v.deliveries, v.decision, v.sealed, u.limits, u.data_key, u.sealed
 	FROM verifications v LEFT JOIN users u ON u.ref = v.user_ref `
 
 func (r *verificationRow) columns() []any {
 	return []any{
 		&r.ID, &r.tenant, (*[]byte)(&r.user.Ref), (*[]byte)(&r.NumberRef), textInto[string]{&r.Device},
 		textInto[otp.Status]{&r.Challenge.Status}, timeInto{&r.Created}, timeInto{&r.Challenge.Expires}, timeInto{&r.Decided},
-		textInto[Verdict]{&r.Verdict}, textInto[string]{&r.Case}, &r.deliveries, &r.decision, &r.sealed,
+		textInto[Verdict]{&r.Verdict}, textInto[string]{&r.Case}, &r.CaseID, &r.deliveries, &r.decision, &r.sealed,
 		&r.user.limits, &r.user.wrappedKey, &r.userSealed,
 	}
 }
@@ -136,12 +139,4 @@ func (tx *Tx) Verification(id string) (*Verification, error) {
 		return nil, err
 	}
 	return row.open(tx)
-}
-
-// MoveCases changes the reason for a case on the decided logins that v's device
-// made for v's user after v. An empty reason stands for no case.
-func (tx *Tx) MoveCases(v *Verification, from, to string) error {
-	return tx.exec(`UPDATE verifications SET case_reason = ?
-		WHERE user_ref = ? AND device_ref = ? AND decided_at >= ? AND id != ? AND COALESCE(case_reason, '') = ?`,
-		text(to), []byte(v.User.Ref), v.Device, millis(v.Decided), v.ID, from)
 }

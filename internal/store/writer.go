@@ -88,9 +88,13 @@ func (w *writer) commit(batch []*job) {
 			finish(batch, err)
 			return
 		}
+		clear(w.tx.tallied)
 		spoilt := slices.IndexFunc(batch, w.spoils)
 		if spoilt < 0 {
-			err := w.tx.exec("COMMIT")
+			err := w.tx.logTallies()
+			if err == nil {
+				err = w.tx.exec("COMMIT")
+			}
 			if err != nil {
 				_ = w.tx.exec("ROLLBACK") // SQLite may have done so already
 			}

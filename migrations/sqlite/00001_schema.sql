@@ -55,6 +55,7 @@ CREATE TABLE verifications (
     outcome     TEXT,                 -- differs from status in observe mode
     verdict     TEXT,
     case_reason TEXT,
+    case_id     INTEGER,
     due_at      INTEGER,              -- the outbox: when a delivery next needs attention
     deliveries  BLOB,
     decision    BLOB,
@@ -64,6 +65,8 @@ CREATE INDEX verifications_of_user ON verifications (user_ref, id);
 CREATE INDEX verifications_of_number ON verifications (number_ref, id);
 CREATE INDEX verifications_of_tenant ON verifications (tenant_id, id);
 CREATE INDEX verifications_unusual ON verifications (tenant_id, status, id) WHERE status NOT IN ('pending', 'approved');
+CREATE INDEX verifications_of_case ON verifications (case_id, id) WHERE case_id IS NOT NULL;
+CREATE INDEX verifications_of_device ON verifications (device_ref, user_ref) WHERE device_ref IS NOT NULL;
 CREATE INDEX verifications_outbox ON verifications (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE evidence (
@@ -113,3 +116,80 @@ CREATE TABLE events (
 ) STRICT;
 CREATE INDEX events_due ON events (tenant_id, due_at);
 CREATE INDEX events_of_user ON events (user_ref);
+
+CREATE TABLE cases (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT, -- never used again, since the audit log holds it
+    tenant_id  INTEGER NOT NULL,
+    user_ref   BLOB,                              -- NULL once erased
+    opened_at  INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    closed_at  INTEGER,
+    outcome    TEXT NOT NULL,
+    score      REAL NOT NULL,
+    amount     REAL NOT NULL,
+    currency   TEXT NOT NULL,
+    reasons    TEXT NOT NULL,                     -- words, with a space on both sides of each
+    latest     TEXT NOT NULL,
+    logins     INTEGER NOT NULL,
+    unjudged   INTEGER NOT NULL,
+    verdict    TEXT,
+    assignee   INTEGER NOT NULL,
+    version    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX cases_of_user ON cases (user_ref);
+CREATE INDEX cases_open ON cases (tenant_id, updated_at, id, closed_at, opened_at, outcome, score, amount, assignee, reasons) WHERE closed_at IS NULL;
+CREATE INDEX cases_closed ON cases (tenant_id, updated_at, id, closed_at, opened_at, outcome, score, amount, assignee, reasons) WHERE closed_at IS NOT NULL;
+
+CREATE TABLE notes (
+    id         INTEGER PRIMARY KEY,
+    case_id    INTEGER NOT NULL,
+    written_at INTEGER NOT NULL,
+    analyst_id INTEGER NOT NULL,
+    sealed     BLOB NOT NULL
+) STRICT;
+CREATE INDEX notes_of_case ON notes (case_id);
+
+-- The console's daily counts, and those that have not been folded into them yet.
+CREATE TABLE tallies (
+    tenant_id  INTEGER NOT NULL,
+    day        INTEGER NOT NULL,
+    keep_until INTEGER NOT NULL,
+    counts     BLOB NOT NULL,
+    PRIMARY KEY (tenant_id, day)
+) STRICT;
+CREATE TABLE tally_log (
+    id        INTEGER PRIMARY KEY,
+    tenant_id INTEGER NOT NULL,
+    day       INTEGER NOT NULL,
+    counts    BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE analysts (
+    id   INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE
+) STRICT;
+
+CREATE TABLE roles (
+    tenant_id  INTEGER NOT NULL,
+    analyst_id INTEGER NOT NULL,
+    role       INTEGER NOT NULL,
+    PRIMARY KEY (tenant_id, analyst_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE audit (
+    seq        INTEGER PRIMARY KEY,
+    logged_at  INTEGER NOT NULL,
+    tenant_id  INTEGER NOT NULL,
+    analyst_id INTEGER NOT NULL,
+    action     TEXT NOT NULL,
+    subject    TEXT NOT NULL,
+    hash       BLOB NOT NULL
+) STRICT;
+
+-- The console's sessions.
+CREATE TABLE sign_ins (
+    hash       BLOB PRIMARY KEY,
+    analyst_id INTEGER NOT NULL,
+    tenant_id  INTEGER NOT NULL,
+    keep_until INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
