@@ -14,6 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/otp/sms"
 	"github.com/tacit/tacit/web/collector"
+	"github.com/tacit/tacit/web/console"
 	"github.com/tacit/tacit/web/page"
 )
 
@@ -30,6 +31,8 @@ type Options struct {
 	Twilio *sms.TwilioAccount
 	// FramedPage lets pages of the same origin show the hosted page in a frame.
 	FramedPage bool
+	// Console is the analyst's console, or nil.
+	Console http.Handler
 }
 
 // New returns the routes that openapi.yaml describes.
@@ -77,6 +80,9 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Get("/readyz", a.serve(anyone, a.ready))
 	r.Get("/.well-known/jwks.json", document("application/json", service.JWKS()))
 	r.Mount(page.Path, page.Handler(service, page.Options{Log: o.Log, Framed: o.FramedPage}))
+	if o.Console != nil {
+		r.Mount(console.Path, o.Console)
+	}
 	r.Get("/docs", referencePage())
 	r.Get("/openapi.yaml", document("application/yaml", tacit.OpenAPI))
 

@@ -16,6 +16,7 @@ import (
 	"github.com/tacit/tacit/internal/server"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp/phone"
+	"github.com/tacit/tacit/web/console"
 )
 
 type serveCommand struct {
@@ -68,7 +69,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		log.Info("listening", "address", listener.Addr().String(), "public_url", options.PublicURL.String())
-		return server.Serve(ctx, listener, api.New(service, api.Options{Log: log, Twilio: account}), service, log)
+		return server.Serve(ctx, listener, api.New(service, api.Options{Log: log, Twilio: account, Console: console.New(service, options)}), service, log)
 	})
 }
 

@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tacit/tacit/fusion"
+	"github.com/tacit/tacit/internal/spreadsheet"
 )
 
 var fixedColumns = []string{"probe", "claim", "outcome", "score"}
@@ -27,7 +27,7 @@ func newTable(out io.Writer, signals []string) *table {
 // row is safe for concurrent use.
 func (t *table) row(probe, claim string, d fusion.Decision) []string {
 	row := make([]string, len(fixedColumns)+len(t.signals))
-	copy(row, []string{text(probe), text(claim), string(d.Outcome), number(d.Score)})
+	copy(row, []string{spreadsheet.Text(probe), spreadsheet.Text(claim), string(d.Outcome), number(d.Score)})
 	for _, finding := range d.Signals {
 		if i := slices.Index(t.signals, finding.Name); i >= 0 && finding.Score != nil {
 			row[len(fixedColumns)+i] = number(*finding.Score)
@@ -48,15 +48,6 @@ func (t *table) write(rows [][]string) error {
 func (t *table) flush() error {
 	t.csv.Flush()
 	return t.csv.Error()
-}
-
-// text keeps a spreadsheet from running a cell as a formula, by the rule in
-// OWASP's "CSV Injection".
-func text(cell string) string {
-	if strings.IndexAny(cell, "=+-@\t\r\n＝＋－＠") == 0 {
-		return "'" + cell
-	}
-	return cell
 }
 
 // number keeps nine decimals, since capped scores differ only in their last places.

@@ -24,6 +24,7 @@ import (
 	"github.com/tacit/tacit/internal/webhook"
 	"github.com/tacit/tacit/otp/phone"
 	"github.com/tacit/tacit/otp/sms"
+	"github.com/tacit/tacit/web/console"
 )
 
 // PublicURL is the address that the service believes it has.
@@ -67,6 +68,7 @@ func New(t testing.TB, adjust ...func(*Bed)) *Bed {
 		Sender:    sms.NewWebhook(Must(webhook.NewEndpoint(gateway, webhook.Secret(vault.NewKey())))),
 		Countries: Must(phone.ParseCountries([]string{"GB", "US", "MX", "BR", "SA"})), PublicURL: Must(url.Parse(PublicURL)),
 	}
+	b.Options.Config.Defaults.SampleApprovals = 0 // or a case would turn up by chance
 	for _, change := range adjust {
 		change(b)
 	}
@@ -96,7 +98,7 @@ func (b *Bed) open() {
 	b.Store = Must(store.Open(context.Background(), store.Options{Dir: b.Dir, Create: true}))
 	b.Options.Store = b.Store
 	b.Service = Must(login.New(b.Options))
-	b.handler.Store(new(http.Handler(api.New(b.Service, api.Options{Log: b.Options.Log, Twilio: b.Twilio.Account}))))
+	b.handler.Store(new(http.Handler(api.New(b.Service, api.Options{Log: b.Options.Log, Twilio: b.Twilio.Account, Console: console.New(b.Service, b.Options)}))))
 }
 
 func (b *Bed) close() {
@@ -137,7 +139,7 @@ func (b *Bed) Wait(d time.Duration) {
 func (b *Bed) Work() {
 	b.T.Helper()
 	b.Service.Settle()
-	for _, work := range []func(context.Context) error{b.Service.Dispatch, b.Service.Announce, b.Service.Purge} {
+	for _, work := range []func(context.Context) error{b.Service.Dispatch, b.Service.Announce, b.Store.FoldTallies, b.Service.Purge} {
 		if err := work(context.Background()); err != nil {
 			b.T.Fatal(err)
 		}
