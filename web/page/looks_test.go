@@ -4,8 +4,6 @@ import (
 	"os"
 	"testing"
 	"time"
-
-	"github.com/tacit/tacit/internal/testbed/chromium"
 )
 
 // look audits the page as it stands. axe-core is slow, so each state gets both
@@ -41,8 +39,6 @@ func TestEveryStateIsAccessibleOnAPhone(t *testing.T) {
 			c.Press("summary")
 			c.See("#terms")
 			look("04-agreed")
-			// The prompt moves on by itself, which a slow audit must not race.
-			c.Do(`window.setTimeout = ((set) => (f, ms) => ms >= 8000 ? 0 : set(f, ms))(setTimeout)`)
 			c.Press("#begin")
 			c.See(`div[data-step="rest"]`)
 			look("05-rest")
@@ -82,8 +78,7 @@ func TestEveryStateIsAccessibleOnAPhone(t *testing.T) {
 }
 
 func TestADesktopIsAccessible(t *testing.T) {
-	s := newSite(t)
-	c := &visit{Tab: chromium.Desktop(t), site: s}
+	c := newSite(t).desktop()
 	c.open(JSON{"send": "on_ready", "transaction": payment})
 	c.Until(`document.querySelector("#handoff img").naturalWidth`)
 	c.look("desktop-1-qr", "light")

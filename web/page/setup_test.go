@@ -96,8 +96,24 @@ type visit struct {
 func (s *site) phone(sensors ...evidence.Sensor) *visit {
 	c := &visit{Tab: chromium.Phone(s.T, sensors...), site: s}
 	c.Locate(51.5, -0.12)
+	c.Prepare(heldTimers)
 	return c
 }
+
+// heldTimers keeps the page's long time-outs from running out on a busy machine, until a test calls runOut.
+const heldTimers = `{
+	const set = setTimeout, clear = clearTimeout, held = new Map();
+	window.setTimeout = (f, ms) => {
+		if (ms < 8000) return set(f, ms);
+		const id = set(() => {});
+		held.set(id, {f, ms});
+		return id;
+	};
+	window.clearTimeout = (id) => held.delete(id) || clear(id);
+	window.runOut = (ms) => [...held.values()].filter((timer) => timer.ms === ms).map((timer) => timer.f()).length;
+}`
+
+func (s *site) desktop() *visit { return &visit{Tab: chromium.Desktop(s.T), site: s} }
 
 var bothSensors = []evidence.Sensor{evidence.Accelerometer, evidence.Gyroscope}
 
