@@ -29,6 +29,10 @@ tenants:
     host: login.acme.example
     return_urls:
       - https://login.acme.example/done
+    page:
+      colour: "#0b5c4d"
+      privacy_url: https://acme.example/privacy
+      # logo_file: acme.svg
     senders:
       GB: AcmeBank
       NO: "+4741234567"

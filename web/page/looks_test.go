@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"time"
 )
@@ -75,6 +76,13 @@ func TestEveryStateIsAccessibleOnAPhone(t *testing.T) {
 			look("13-invalid")
 		})
 	}
+}
+
+func TestLongTextIsAccessible(t *testing.T) {
+	c := newSite(t).phone()
+	c.Options.Config.Defaults.Name, c.Options.Config.Defaults.Page.Colour = strings.Repeat("Genossenschaft", 4), "#ffdd00"
+	c.open(JSON{"locale": "de", "send": "on_ready", "transaction": JSON{"amount": "999999999999.99", "currency": "IDR", "payee": strings.Repeat("W", 60)}})
+	c.look("long", "light")
 }
 
 func TestADesktopIsAccessible(t *testing.T) {

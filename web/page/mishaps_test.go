@@ -37,7 +37,7 @@ func TestMotionIsAskedForWithinATap(t *testing.T) {
 			c.Press("#plain")
 		}
 		c.finish(approved)
-		if e := c.uploaded(); e.Capture.Unavailable["accelerometer"] == "needs_tap" {
+		if e := c.uploaded(); e.DeviceID() == "" || e.Capture.Unavailable["accelerometer"] == "needs_tap" {
 			t.Errorf("%v: %+v", fields, e.Capture)
 		}
 	}
@@ -76,7 +76,7 @@ func TestNobodyIsStuckAtThePrompt(t *testing.T) {
 		c.See(`div[data-step="` + tc.step + `"]`)
 		tc.leave()
 		c.finish(approved)
-		if e := c.uploaded(); e.Mode() != tc.want || e.DeviceID() == "" || len(c.v.Texts()) != 1 {
+		if e := c.uploaded(); e.Mode() != tc.want || (len(e.Capture.Cues) == 1) != (tc.step == "buzz") || e.DeviceID() == "" || len(c.v.Texts()) != 1 {
 			t.Errorf("%s: %+v, %d SMS", tc.name, e.Capture, len(c.v.Texts()))
 		}
 	}

@@ -4,7 +4,7 @@ import { element, fill, onPress } from "./dom.js";
 // Each wait ends by itself, so that nobody is stuck. Three rounds of rest and lift fit in the five minutes for which an SMS is held.
 const REST_MS = 15_000; // to read the instruction and find a table
 const LIFT_MS = 8000; // the collector's allowance for one pickup
-const SMS_MS = 20_000; // before a phone's usual 30 s screen lock
+const SMS_MS = 20_000; // a slow SMS; one that is later still is answered at the code field
 
 /** Returns a function that cues a pickup with no SMS. Call this from a tap, which sound needs. */
 function createBuzzer() {
@@ -79,6 +79,7 @@ export function createPrompt(collector, pickups) {
       const skipIfHidden = () => document.hidden && skip(); // a hidden page gets no motion
       onPress("skip", skip);
       document.addEventListener("visibilitychange", skipIfHidden);
+      const awake = navigator.wakeLock?.request("screen").catch(() => {}); // an untouched phone would lock
       section.hidden = false;
       element("instruction").focus();
       try {
@@ -86,6 +87,7 @@ export function createPrompt(collector, pickups) {
       } finally {
         document.removeEventListener("visibilitychange", skipIfHidden);
         section.hidden = true;
+        awake?.then((lock) => lock?.release());
       }
     },
   };
