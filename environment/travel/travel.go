@@ -79,9 +79,25 @@ func Judge(last, now Sighting) fusion.Finding {
 	km := max(0, last.Fix.Metres(now.Fix)-float64(last.Fix.AccuracyM)-float64(now.Fix.AccuracyM)) / 1000
 	elapsed := now.Time.Sub(last.Time).Abs()
 	reachKM := slackKM + fastestKMH*elapsed.Hours()
-	journey := fmt.Sprintf("The phone is %.0f km from where it was %s earlier", km, elapsed.Round(time.Second))
+	journey := fmt.Sprintf("The phone is %.0f km from where it was %s earlier", km, spell(elapsed))
+	if km <= slackKM {
+		return fusion.Scored(Name, 0, journey+", which is too near to count as a journey.")
+	}
 	if km <= reachKM {
 		return fusion.Scored(Name, 0, journey+", which is within reach.")
 	}
 	return fusion.Scored(Name, floor*(1-reachKM/km), journey+", which is faster than an airliner.")
+}
+
+func spell(d time.Duration) string {
+	switch {
+	case d < 2*time.Minute:
+		return "moments"
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%.0f minutes", d.Minutes())
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%.0f hours", d.Hours())
+	default:
+		return fmt.Sprintf("%.0f days", d.Hours()/24)
+	}
 }
