@@ -10,7 +10,7 @@ export default [
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": ["error", { destructuring: "all" }], "no-eval": "error", "no-implied-eval": "error" },
   },
   // Tests hand functions to a browser, so they see its globals too.
-  { files: ["web/**/*.{js,mjs,cjs}"], languageOptions: { globals: globals.browser } },
+  { files: ["web/**/*.{js,mjs,cjs}", "internal/demo/site/*.js"], languageOptions: { globals: globals.browser } },
   { files: nodeFiles, languageOptions: { globals: globals.node } },
   // What customers' phones run stays within the syntax of Safari 14 and Chrome 85.
   { files: ["web/**/*.js"], ignores: nodeFiles, languageOptions: { ecmaVersion: 2021 } },

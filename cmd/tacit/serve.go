@@ -68,7 +68,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		log.Info("listening", "address", listener.Addr().String(), "public_url", options.PublicURL.String())
-		return server.Serve(ctx, listener, api.New(service, api.Options{Log: log, Twilio: account}), service, log)
+		return server.Serve(ctx, api.New(service, api.Options{Log: log, Twilio: account}), service, log, listener)
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,6 +35,9 @@ import (
 // Options say how to run the demo.
 type Options struct {
 	Listen string
+	// Phone also serves https for phones, at PhoneListen or else on the local network.
+	Phone       bool
+	PhoneListen string
 	// Wait keeps the server up after the script, until the context ends.
 	Wait bool
 	Out  io.Writer
@@ -42,13 +46,17 @@ type Options struct {
 const tenant = "Demo Bank"
 
 type demo struct {
-	out   io.Writer
-	bank  *simulate.Bank
-	world *simulate.World
+	out  io.Writer
+	bank *simulate.Bank
+	cast *cast
+	// public is the address that customers are given.
+	public string
 	// behind is how far the server's clock is set back, so that enrolment can take days.
 	behind atomic.Int64
-	// showSMS is set once the script has finished.
-	showSMS atomic.Bool
+	// ownNumbers holds the numbers of the pretend bank's customers.
+	ownNumbers sync.Map
+	// echoSMS is set once the script has finished.
+	echoSMS atomic.Bool
 }
 
 // Run plays the demo. It leaves nothing behind.
@@ -69,14 +77,24 @@ func Run(ctx context.Context, o Options) error {
 	}
 	defer db.Close()
 
-	d := &demo{out: o.Out, world: simulate.NewWorld(1)}
-	d.bank = &simulate.Bank{URL: "http://" + listener.Addr().String(), Client: http.DefaultClient, Gateway: &simulate.Gateway{OnMessage: d.printSMS}}
+	d := &demo{out: o.Out, public: "http://" + listener.Addr().String()}
+	d.bank = &simulate.Bank{URL: d.public, Client: http.DefaultClient, Gateway: &simulate.Gateway{OnMessage: d.printSMS}}
+	d.cast = &cast{bank: d.bank, world: simulate.NewWorld(1), customers: map[string]*customer{}}
+	listeners := []net.Listener{listener}
+	if o.Phone {
+		secure, err := listenForPhones(o.PhoneListen)
+		if err != nil {
+			return err
+		}
+		defer secure.Close()
+		listeners, d.public = append(listeners, secure), "https://"+secure.Addr().String()
+	}
 	if d.bank.Key, err = db.CreateKey(ctx, tenant, true, time.Now()); err != nil {
 		return err
 	}
 	gateway := httptest.NewServer(d.bank.Gateway)
 	defer gateway.Close()
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})) // a phone that doubts the certificate is a warning
 	service, err := d.service(db, gateway.URL, log)
 	if err != nil {
 		return err
@@ -86,7 +104,7 @@ func Run(ctx context.Context, o Options) error {
 	serving, stop := context.WithCancel(serving)
 	defer stop()
 	group.Go(func() error {
-		return server.Serve(serving, listener, api.New(service, api.Options{Log: log}), service, log)
+		return server.Serve(serving, d.withSite(api.New(service, api.Options{Log: log, FramedPage: true})), service, log, listeners...)
 	})
 	group.Go(func() error {
 		if err := d.play(serving); err != nil && ctx.Err() == nil {
@@ -95,7 +113,7 @@ func Run(ctx context.Context, o Options) error {
 		if !o.Wait {
 			stop()
 		}
-		d.invite(o.Wait)
+		d.invite(o)
 		return nil
 	})
 	return group.Wait()
@@ -103,14 +121,16 @@ func Run(ctx context.Context, o Options) error {
 
 func (d *demo) service(db *store.Store, gateway string, log *slog.Logger) (*login.Service, error) {
 	countries, errCountries := phone.ParseCountries([]string{"all"})
-	public, errPublic := url.Parse(d.bank.URL)
+	public, errPublic := url.Parse(d.public)
 	inbox, errInbox := url.Parse(gateway)
 	endpoint, errEndpoint := webhook.NewEndpoint(inbox, webhook.Secret(vault.NewKey()))
 	if err := errors.Join(errCountries, errPublic, errInbox, errEndpoint); err != nil {
 		return nil, err
 	}
+	settings := config.Default()
+	settings.Defaults.ReturnURLs = []string{d.public + donePath}
 	return login.New(login.Options{
-		Store: db, Config: config.Default(), Engine: scoring.Shipped(), Sender: sms.NewWebhook(endpoint),
+		Store: db, Config: settings, Engine: scoring.Shipped(), Sender: sms.NewWebhook(endpoint),
 		Countries: countries, PublicURL: public, Log: log,
 		Clock: func() time.Time { return time.Now().Add(-time.Duration(d.behind.Load())) },
 	})
@@ -126,18 +146,24 @@ func (d *demo) curl(path, body string) string {
 	return line
 }
 
-func (d *demo) invite(waiting bool) {
-	if !waiting {
-		d.printf("The server has stopped. Run the demo without --no-wait to try the curl lines.\n")
+func (d *demo) invite(o Options) {
+	if !o.Wait {
+		d.printf("The server has stopped. Run the demo without --no-wait to try the curl lines and the pretend bank.\n")
 		return
 	}
-	d.showSMS.Store(true)
-	d.printf("The server is still running, and prints each SMS here. Start a login of your own:\n  %s\nPress Ctrl-C to stop. Nothing is kept.\n",
-		d.curl("/v1/verifications", `{"user_id":"you","phone":"+44 7400 123456"}`))
+	d.echoSMS.Store(true)
+	d.printf("Open the pretend bank in a browser:\n  %s/bank\n", d.bank.URL)
+	d.printf("Or start a login of your own, and its SMS is printed here:\n  %s\n", d.curl("/v1/verifications", `{"user_id":"you","phone":"+44 7400 123456"}`))
+	if o.Phone {
+		d.printf("On a phone in the same network, scan this and accept the self-signed certificate:\n  %s/bank/you\n", d.public)
+		d.printQR(d.public + "/bank/you")
+	}
+	d.printf("Press Ctrl-C to stop. Nothing is kept.\n")
 }
 
+// printSMS leaves out the messages that the pretend bank shows itself.
 func (d *demo) printSMS(message sms.Payload) {
-	if d.showSMS.Load() {
+	if _, shown := d.ownNumbers.Load(message.To); d.echoSMS.Load() && !shown {
 		code, _, _ := strings.Cut(message.Text, " ")
 		d.printf("\nSimulated SMS to %s: %s\n  try: %s\n", message.To, message.Text,
 			d.curl("/v1/verifications/"+message.Verification+"/check", `{"code":"`+code+`"}`))

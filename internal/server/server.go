@@ -3,6 +3,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"net/http"
@@ -14,7 +15,7 @@ import (
 
 // Serve answers requests and does the service's background work until ctx ends.
 // It then finishes the requests and the sends in hand.
-func Serve(ctx context.Context, listener net.Listener, handler http.Handler, service *login.Service, log *slog.Logger) error {
+func Serve(ctx context.Context, handler http.Handler, service *login.Service, log *slog.Logger, listeners ...net.Listener) error {
 	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
 	var work sync.WaitGroup
 	work.Go(func() { service.Run(background) })
@@ -30,11 +31,13 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, ser
 		MaxHeaderBytes:    32 << 10,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	failed := make(chan error, len(listeners))
+	for _, listener := range listeners {
+		go func() { failed <- server.Serve(listener) }()
+	}
 	select {
 	case err := <-failed:
-		return err
+		return errors.Join(err, server.Close())
 	case <-ctx.Done():
 	}
 	drain, cancel := context.WithTimeout(background, 15*time.Second)

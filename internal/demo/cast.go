@@ -1,0 +1,90 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/tacit/tacit/api/wire"
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/simulate"
+)
+
+// customer is a simulated person with a phone, a home and somewhere that they visit.
+type customer struct {
+	start      wire.StartRequest
+	phone      *evidence.Device
+	home, away simulate.Place
+	// last is their latest recording, which an attacker might have captured.
+	last *evidence.Evidence
+}
+
+// scene is one person holding the phone that the code arrives on.
+type scene struct {
+	Title string
+	// verdict is the feedback that the bank would send, if any.
+	verdict wire.Verdict
+	record  func(*simulate.World, *customer) *evidence.Evidence
+}
+
+var scenes = []scene{
+	{"The owner at home", "", func(w *simulate.World, c *customer) *evidence.Evidence {
+		return w.Login(simulate.Unhurried, c.phone, c.home)
+	}},
+	{"The owner travelling", wire.VerdictGenuine, func(w *simulate.World, c *customer) *evidence.Evidence {
+		return w.Login(simulate.Unhurried, c.phone, c.away)
+	}},
+	{"A SIM swap: the code arrives on a stranger's phone", wire.VerdictFraud, func(w *simulate.World, _ *customer) *evidence.Evidence {
+		return w.Login(simulate.Hasty, w.Phone(), w.Place(51.75, -1.26))
+	}},
+	{"A thief with the owner's phone, across town", wire.VerdictFraud, func(w *simulate.World, c *customer) *evidence.Evidence {
+		return w.Login(simulate.Hasty, c.phone, w.Place(51.55, 0.02))
+	}},
+	{"A replay of the owner's last recording, disguised", wire.VerdictFraud, func(w *simulate.World, c *customer) *evidence.Evidence {
+		return w.Replay(c.last)
+	}},
+}
+
+// cast is the demo's customers. It is safe for concurrent use.
+type cast struct {
+	bank *simulate.Bank
+
+	mu        sync.Mutex
+	world     *simulate.World
+	customers map[string]*customer
+}
+
+func (c *cast) newCustomer() *customer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	n := len(c.customers) + 1
+	made := &customer{
+		start: wire.StartRequest{UserID: fmt.Sprint("customer-", n), Phone: fmt.Sprintf("+447400%06d", n), Consent: new(true)},
+		phone: c.world.Phone(), home: c.world.Place(51.5, -0.12), away: c.world.Place(50.82, -0.14),
+	}
+	c.customers[made.start.UserID] = made
+	return made
+}
+
+// find returns nil if there is no such customer.
+func (c *cast) find(id string) *customer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.customers[id]
+}
+
+func (c *cast) record(s scene, of *customer) *evidence.Evidence {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return s.record(c.world, of)
+}
+
+// practise logs a customer in at home, and confirms the login if it is stepped up.
+func (c *cast) practise(ctx context.Context, who *customer) error {
+	who.last = c.record(scenes[0], who)
+	v, err := c.bank.Login(ctx, who.start, who.last)
+	if err != nil || v.Status == wire.StatusApproved {
+		return err
+	}
+	return c.bank.Feedback(ctx, v.ID, wire.VerdictGenuine)
+}
