@@ -69,7 +69,8 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		log.Info("listening", "address", listener.Addr().String(), "public_url", options.PublicURL.String())
-		return server.Serve(ctx, listener, api.New(service, api.Options{Log: log, Twilio: account, Console: console.New(service, options)}), service, log)
+		handler := api.New(service, api.Options{Log: log, Twilio: account, Console: console.New(service, options)})
+		return server.Serve(ctx, handler, service, log, listener)
 	})
 }
 

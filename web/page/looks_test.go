@@ -2,10 +2,9 @@ package page_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"time"
-
-	"github.com/tacit/tacit/internal/testbed/chromium"
 )
 
 // look audits the page as it stands. axe-core is slow, so each state gets both
@@ -41,8 +40,6 @@ func TestEveryStateIsAccessibleOnAPhone(t *testing.T) {
 			c.Press("summary")
 			c.See("#terms")
 			look("04-agreed")
-			// The prompt moves on by itself, which a slow audit must not race.
-			c.Do(`window.setTimeout = ((set) => (f, ms) => ms >= 8000 ? 0 : set(f, ms))(setTimeout)`)
 			c.Press("#begin")
 			c.See(`div[data-step="rest"]`)
 			look("05-rest")
@@ -81,9 +78,15 @@ func TestEveryStateIsAccessibleOnAPhone(t *testing.T) {
 	}
 }
 
+func TestLongTextIsAccessible(t *testing.T) {
+	c := newSite(t).phone()
+	c.Options.Config.Defaults.Name, c.Options.Config.Defaults.Page.Colour = strings.Repeat("Genossenschaft", 4), "#ffdd00"
+	c.open(JSON{"locale": "de", "send": "on_ready", "transaction": JSON{"amount": "999999999999.99", "currency": "IDR", "payee": strings.Repeat("W", 60)}})
+	c.look("long", "light")
+}
+
 func TestADesktopIsAccessible(t *testing.T) {
-	s := newSite(t)
-	c := &visit{Tab: chromium.Desktop(t), site: s}
+	c := newSite(t).desktop()
 	c.open(JSON{"send": "on_ready", "transaction": payment})
 	c.Until(`document.querySelector("#handoff img").naturalWidth`)
 	c.look("desktop-1-qr", "light")
