@@ -18,6 +18,8 @@ type commands struct {
 	Serve         serveCommand         `cmd:"" help:"Run the service."`
 	Config        configCommand        `cmd:"" help:"Work with the configuration file."`
 	Key           keyCommand           `cmd:"" help:"Manage API keys."`
+	Analyst       analystCommand       `cmd:"" help:"Manage the console's accounts."`
+	Audit         auditCommand         `cmd:"" help:"Work with the console's audit log."`
 	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret that signs a webhook."`
 	Train         trainCommand         `cmd:"" help:"Fit a population model to a capture file."`
 	Score         scoreCommand         `cmd:"" help:"Score probes against enrolled subjects, offline."`

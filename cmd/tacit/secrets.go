@@ -90,14 +90,19 @@ func (c *webhookSecretCommand) Run(ctx context.Context) error {
 }
 
 func requireTenant(ctx context.Context, db *store.Store, name string) error {
-	err := db.Read(ctx, func(tx *store.Tx) error {
-		_, err := tx.TenantNamed(name)
+	_, err := findTenant(ctx, db, name)
+	return err
+}
+
+func findTenant(ctx context.Context, db *store.Store, name string) (tenant *store.Tenant, err error) {
+	err = db.Read(ctx, func(tx *store.Tx) (err error) {
+		tenant, err = tx.TenantNamed(name)
 		return err
 	})
 	if errors.Is(err, store.ErrNotFound) {
-		return fmt.Errorf("%w called %q", errNoTenant, name)
+		return nil, fmt.Errorf("%w called %q", errNoTenant, name)
 	}
-	return err
+	return tenant, err
 }
 
 var errNoTenant = errors.New("there is no tenant")

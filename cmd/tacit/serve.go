@@ -35,6 +35,9 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	if options.Config, err = loadConfig(c.Config, func(warning string) { log.Warn(warning) }); err != nil {
 		return err
 	}
+	if options.Config.Console.SSO.Secret, err = secret("TACIT_OIDC_CLIENT_SECRET"); err != nil {
+		return err
+	}
 	if options.Countries, err = phone.ParseCountries(c.Countries); err != nil {
 		return fmt.Errorf("--countries: %w", err)
 	}
@@ -81,7 +84,11 @@ func (c *serveCommand) publicURL(listening *net.TCPAddr) (*url.URL, error) {
 		}
 		return &url.URL{Scheme: "http", Host: listening.String()}, nil
 	}
-	public, err := config.ParseURL(strings.TrimRight(c.PublicURL, "/"))
+	return parsePublicURL(c.PublicURL)
+}
+
+func parsePublicURL(text string) (*url.URL, error) {
+	public, err := config.ParseURL(strings.TrimRight(text, "/"))
 	if err == nil && (public.RawQuery != "" || public.Fragment != "" || public.User != nil) {
 		err = errors.New("must have no query, fragment or password")
 	}

@@ -20,6 +20,7 @@ type Config struct {
 	// Defaults apply to a tenant that Tenants does not list.
 	Defaults *Tenant
 	Tenants  map[string]*Tenant
+	Console  Console
 
 	// drafts are what Load made the settings from, by tenant; "" has the defaults.
 	drafts map[string]*draft
@@ -47,6 +48,8 @@ type Tenant struct {
 	EventsSecret string
 	// SampleApprovals is the share of approvals that go to an analyst.
 	SampleApprovals float64
+	// SSORoles says who gets which role through single sign-on.
+	SSORoles SSORoles
 	// KeepEvidence is how long a decided login can be reviewed or confirmed.
 	KeepEvidence time.Duration
 	// KeepVerifications is how long a verification and its decision stay readable.
@@ -57,7 +60,7 @@ const day = 24 * time.Hour
 
 // Default returns the settings that apply without a file.
 func Default() *Config {
-	return &Config{Defaults: &Tenant{
+	return &Config{Console: defaultConsole(), Defaults: &Tenant{
 		Catalog:         message.NewCatalog(language.English, nil),
 		Rules:           otp.DefaultRules(),
 		Policy:          Policy{Policy: fusion.DefaultPolicy()},

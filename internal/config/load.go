@@ -70,17 +70,22 @@ func (f *file) syntaxFault(err error) {
 func readConfig(root value) *Config {
 	var defaults []value
 	var tenants []entry
+	console := defaultConsole()
 	section{
+		"console":  {read: console.read},
 		"defaults": {read: func(v value) { defaults = []value{v} }},
 		"tenants":  {read: func(v value) { tenants = v.entries() }},
 	}.read(root)
 
 	base := readTenant("", root, defaults)
-	config := &Config{Defaults: &base.Tenant, Tenants: map[string]*Tenant{}, drafts: map[string]*draft{"": base}}
+	config := &Config{Console: console, Defaults: &base.Tenant, Tenants: map[string]*Tenant{}, drafts: map[string]*draft{"": base}}
 	for _, tenant := range tenants {
 		tenant.check(store.CheckTenantName(tenant.key))
 		d := readTenant(tenant.key, tenant.value, append(defaults, tenant.value))
 		config.Tenants[tenant.key], config.drafts[tenant.key] = &d.Tenant, d
+	}
+	if console.SSO.Issuer != "" && !config.Any(func(t *Tenant) bool { return t.SSORoles.any() }) {
+		root.warn("console.sso lets nobody in, because no tenant has sso_roles")
 	}
 	return config
 }
@@ -89,10 +94,11 @@ func readConfig(root value) *Config {
 // not. It holds no secret, and a URL's password is masked.
 func (c *Config) Effective() ([]byte, error) {
 	var shown struct {
+		Console  any            `yaml:"console"`
 		Defaults any            `yaml:"defaults"`
 		Tenants  map[string]any `yaml:"tenants"`
 	}
-	shown.Tenants = map[string]any{}
+	shown.Console, shown.Tenants = c.Console.keys(nil).show(), map[string]any{}
 	for name, d := range c.drafts {
 		if name == "" {
 			shown.Defaults = d.keys().show()

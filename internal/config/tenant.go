@@ -85,7 +85,8 @@ func (d *draft) keys() section {
 			"url":         optional(webURL).at(&d.EventsURL, o),
 			"secret_file": optional(anyText).at(&d.secretFile, o),
 		}.setting(),
-		"review": section{"sample_approvals": decimal(0, 1).at(&d.SampleApprovals, o)}.setting(),
+		"review":    section{"sample_approvals": decimal(0, 1).at(&d.SampleApprovals, o)}.setting(),
+		"sso_roles": d.SSORoles.keys().setting(),
 		"retention": section{
 			"evidence":      duration(time.Hour, longestRetention).at(&d.KeepEvidence, o),
 			"verifications": duration(day, longestRetention).at(&d.KeepVerifications, o),

@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"github.com/tacit/tacit/internal/access"
+	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/web/console"
 )
@@ -32,7 +33,9 @@ func (b *Bed) Analyst(name, tenant string, role store.Role) *Analyst {
 	}); err != nil {
 		b.T.Fatal(err)
 	}
-	service := &access.Service{Store: b.Store, Now: b.Now}
+	settings := config.Default()
+	settings.Console.Idle = settings.Console.Life // a test may move the clock between two pages
+	service := &access.Service{Store: b.Store, Now: b.Now, Config: settings}
 	token := Must(service.Open(b.T.Context(), who, in))
 	return &Analyst{Must(service.Session(b.T.Context(), token)), token, b}
 }

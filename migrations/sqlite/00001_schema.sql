@@ -164,9 +164,14 @@ CREATE TABLE tally_log (
     counts    BLOB NOT NULL
 ) STRICT;
 
+-- A row is never deleted, since notes and the audit log refer to it.
 CREATE TABLE analysts (
-    id   INTEGER PRIMARY KEY,
-    name TEXT NOT NULL UNIQUE
+    id      INTEGER PRIMARY KEY,
+    issuer  TEXT NOT NULL, -- '' for a local account, whose subject is its name
+    subject TEXT NOT NULL,
+    name    TEXT NOT NULL,
+    sealed  BLOB, -- a local account's credentials, under the root key
+    UNIQUE (issuer, subject)
 ) STRICT;
 
 CREATE TABLE roles (
@@ -175,6 +180,7 @@ CREATE TABLE roles (
     role       INTEGER NOT NULL,
     PRIMARY KEY (tenant_id, analyst_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX roles_by_analyst ON roles (analyst_id);
 
 CREATE TABLE audit (
     seq        INTEGER PRIMARY KEY,
@@ -185,11 +191,39 @@ CREATE TABLE audit (
     subject    TEXT NOT NULL,
     hash       BLOB NOT NULL
 ) STRICT;
+CREATE INDEX audit_by_tenant ON audit (tenant_id, seq);
+CREATE INDEX audit_by_analyst ON audit (tenant_id, analyst_id, seq);
+
+-- +goose StatementBegin
+CREATE TRIGGER audit_no_update BEFORE UPDATE ON audit
+BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+CREATE TRIGGER audit_no_delete BEFORE DELETE ON audit
+BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+-- REPLACE removes a row without firing a delete trigger.
+CREATE TRIGGER audit_no_replace BEFORE INSERT ON audit WHEN NEW.seq <= (SELECT max(seq) FROM audit)
+BEGIN SELECT RAISE(ABORT, 'the audit log is append-only'); END;
+-- +goose StatementEnd
 
 -- The console's sessions.
 CREATE TABLE sign_ins (
     hash       BLOB PRIMARY KEY,
     analyst_id INTEGER NOT NULL,
     tenant_id  INTEGER NOT NULL,
+    ends_at    INTEGER NOT NULL,
+    keep_until INTEGER NOT NULL -- moves towards ends_at with use
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE sign_in_links (
+    hash       BLOB PRIMARY KEY,
+    purpose    TEXT NOT NULL,
+    analyst_id INTEGER NOT NULL,
+    tenant_id  INTEGER NOT NULL,
+    keep_until INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Recent sign-ins that did not succeed, by a keyed hash of the name or the source.
+CREATE TABLE sign_in_tries (
+    hash       BLOB PRIMARY KEY,
+    tries      INTEGER NOT NULL,
     keep_until INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;

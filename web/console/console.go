@@ -21,7 +21,7 @@ import (
 )
 
 // Path is where the console is mounted.
-const Path = "/console"
+const Path = access.ConsolePath
 
 // Cookie holds a session's token.
 const Cookie = "tacit_console"
@@ -33,6 +33,7 @@ type console struct {
 	login  *login.Service
 	review *review.Service
 	access *access.Service
+	sso    *access.SSO // nil without single sign-on
 	store  *store.Store
 	log    *slog.Logger
 	public *url.URL
@@ -44,12 +45,15 @@ func New(service *login.Service, o login.Options) http.Handler {
 	c := &console{
 		login: service, store: o.Store, log: o.Log, public: o.PublicURL,
 		review: &review.Service{Store: o.Store, Config: o.Config, Engine: o.Engine, Now: service.Now},
-		access: &access.Service{Store: o.Store, Now: service.Now},
+		access: &access.Service{Store: o.Store, Now: service.Now, Config: o.Config},
 	}
+	c.sso = c.access.SSO(service.PublicURL(Path + ssoReturnPath))
 	c.pages = newPages(c)
 	r := chi.NewRouter()
 	r.Use(secure)
 	r.Get("/static/{name}", c.static)
+	c.routeSignIn(r)
+	r.Get("/audit", c.as(store.Admin, (*visit).auditLog))
 
 	r.Get("/", c.as(store.Viewer, (*visit).queue))
 	r.Post("/cases", c.as(store.Reviewer, (*visit).actOnCases))
@@ -113,13 +117,19 @@ func (v *visit) admit(least store.Role) (err error) {
 	if v.session, err = v.access.Session(v.r.Context(), cookie.Value); err != nil {
 		return err
 	}
+	if err = v.readForm(v.session.CSRF); err == nil && v.session.Role < least {
+		return errForbidden
+	}
+	return err
+}
+
+// readForm parses the request's fields. A form that is posted must carry the CSRF token.
+func (v *visit) readForm(csrf string) error {
 	switch err := v.r.ParseForm(); {
 	case err != nil:
 		return &input.Error{Problem: "is too long, or is not a form", Malformed: true}
-	case v.r.Method != http.MethodGet && subtle.ConstantTimeCompare([]byte(v.r.PostFormValue("csrf")), []byte(v.session.CSRF)) != 1:
+	case v.r.Method != http.MethodGet && subtle.ConstantTimeCompare([]byte(v.r.PostFormValue("csrf")), []byte(csrf)) != 1:
 		return errForgery
-	case v.session.Role < least:
-		return errForbidden
 	}
 	return nil
 }
@@ -164,7 +174,7 @@ func (v *visit) explain(err error) (status int, sentence string) {
 
 func (v *visit) fail(err error) {
 	if errors.Is(err, access.ErrSignedOut) {
-		_ = v.redirect("/sign-in")
+		_ = v.askToSignIn()
 		return
 	}
 	status, sentence := v.explain(err)

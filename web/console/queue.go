@@ -198,7 +198,7 @@ func (v *visit) bulkAction() (act func(login.Seen) error, done string, err error
 	if v.r.PostFormValue("action") == "assign" {
 		analyst, err := v.assignee(v.r.PostFormValue("assignee"))
 		return func(seen login.Seen) error {
-			return v.login.Assign(ctx, v.caller(fmt.Sprint("assign to ", analyst), caseSubject(seen.ID)), seen, analyst)
+			return v.login.Assign(ctx, v.caller(fmt.Sprint(assignAction, analyst), caseSubject(seen.ID)), seen, analyst)
 		}, "assigned", err
 	}
 	ruling, err := v.ruling()

@@ -1,0 +1,61 @@
+package access
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tacit/tacit/internal/store"
+)
+
+// ErrNotRecognised is the one answer to a wrong name, password or code.
+var ErrNotRecognised = errors.New("the name, password or code is wrong, or the code has been used")
+
+// SignIn checks a local account's password and code together, and returns a new
+// session's token. An unknown name takes the same steps as a known one.
+func (s *Service) SignIn(ctx context.Context, name, password, code string, from Source) (token string, err error) {
+	name = foldName(name)
+	var account store.Account
+	if err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		if err := s.charge(tx, from.limit(), nameLimit(name)); err != nil {
+			return err
+		}
+		account, err = accountOrNone(tx, "", name)
+		return err
+	}); err != nil {
+		return "", err
+	}
+	offered, err := sum(ctx, password, passwordOf(account))
+	if err != nil {
+		return "", err
+	}
+	// A failure is a result to commit, even if the browser has hung up.
+	err = s.Store.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
+		token = ""
+		// The account may have been reset, or the code spent, while the password was hashed.
+		account, err := accountOrNone(tx, "", name)
+		if err != nil {
+			return err
+		}
+		if !matches(account, offered) || len(account.Posts) == 0 || !spendCode(account.Credentials, code, s.Now()) {
+			// The name as typed stays out of the log, since it is sometimes a password.
+			return s.log(tx, account.Analyst, "sign in failed", "by password from "+from.String(), account.Posts...)
+		}
+		if err := errors.Join(tx.SetCredentials(account.Analyst, account.Credentials), forgive(tx, name), s.refund(tx, from.limit())); err != nil {
+			return err
+		}
+		token, err = s.admit(tx, account.Analyst, account.Posts[0], "password", from)
+		return err
+	})
+	if err == nil && token == "" {
+		return "", ErrNotRecognised
+	}
+	return token, err
+}
+
+func accountOrNone(tx *store.Tx, issuer, subject string) (store.Account, error) {
+	account, err := tx.AccountOf(issuer, subject)
+	if errors.Is(err, store.ErrNotFound) {
+		return store.Account{}, nil
+	}
+	return account, err
+}
