@@ -25,12 +25,14 @@ type Strike struct {
 	Offence Offence
 }
 
+// GateTrust is the trust below which a login is gated.
+const GateTrust = 0.48
+
 // Trust runs from 0 to 1. The penalties are set so that three step-ups or two
 // denials in a row reach the gate from any level, and one fewer from none.
 const (
 	neutralTrust  = 0.8
 	highestTrust  = 0.9
-	gateTrust     = 0.48
 	trustPerLogin = 0.01
 	trustHalfLife = 7 * 24 * time.Hour
 	// trustSlope is the score per unit of trust: one step-up costs 0.45, just
@@ -61,8 +63,16 @@ func Trust(learnt int, penalty float64) (Finding, []Gate) {
 	if penalty >= trustPerLogin {
 		reason = fmt.Sprintf("Trust is %.2f, lowered by rejected or fraudulent logins that nobody has confirmed.", trust)
 	}
-	if trust < gateTrust {
+	if trust < GateTrust {
 		return Scored(TrustName, score, reason), []Gate{{GateLowTrust, reason}}
 	}
 	return Scored(TrustName, score, reason), nil
+}
+
+// TrustLevel returns the trust that gave a score of the trust signal.
+func TrustLevel(score float64) float64 {
+	if score > 0 {
+		return neutralTrust + score*(highestTrust-neutralTrust)/trustCredit
+	}
+	return max(0, neutralTrust+score/trustSlope)
 }

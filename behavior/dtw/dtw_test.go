@@ -126,3 +126,25 @@ func BenchmarkComparison(b *testing.B) {
 	})
 	run("lanes", func() { w.Distances(dst[:0], probe, &templates) })
 }
+
+func TestThePathCostsTheDistance(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, n, rng := drawCase(t, 32)
+		a, b := randomSeries(rng, n), randomSeries(rng, n)
+		var cost float32
+		last := [2]int{-1, -1}
+		for _, at := range w.Path(a, b) {
+			switch [2]int{at[0] - last[0], at[1] - last[1]} {
+			case [2]int{1, 1}:
+			case [2]int{1, 0}, [2]int{0, 1}:
+				cost += w.Penalty
+			default:
+				t.Fatalf("a step from %v to %v", last, at)
+			}
+			cost, last = cost+euclidean(&a[at[0]], &b[at[1]]), at
+		}
+		if want := w.Distance(a, b); last != [2]int{n - 1, n - 1} || !near(cost/float32(n), want) {
+			t.Fatalf("the path ends at %v and costs %v, want %v", last, cost/float32(n), want)
+		}
+	})
+}

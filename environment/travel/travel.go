@@ -15,6 +15,7 @@ import (
 const Name = "travel"
 
 const (
+	radians = math.Pi / 180
 	// earthRadiusM is the IUGG mean radius.
 	earthRadiusM = 6_371_009
 	// fastestKMH is an airliner's ground speed with a strong tail wind.
@@ -52,11 +53,16 @@ func (f Fix) Known() bool { return f.AccuracyM > 0 }
 
 // Metres returns the great-circle distance between the centres of two fixes.
 func (f Fix) Metres(to Fix) float64 {
-	const radians = math.Pi / 180
 	lat1, lat2 := float64(f.Lat)*radians, float64(to.Lat)*radians
 	north, east := math.Sin((lat2-lat1)/2), math.Sin((float64(to.Lon)-float64(f.Lon))*radians/2)
 	haversine := north*north + math.Cos(lat1)*math.Cos(lat2)*east*east
 	return 2 * earthRadiusM * math.Asin(math.Sqrt(min(1, haversine)))
+}
+
+// Bearing returns the direction in which the great circle to another fix sets out, in radians clockwise from north.
+func (f Fix) Bearing(to Fix) float64 {
+	lat1, lat2, east := float64(f.Lat)*radians, float64(to.Lat)*radians, (float64(to.Lon)-float64(f.Lon))*radians
+	return math.Atan2(math.Sin(east)*math.Cos(lat2), math.Cos(lat1)*math.Sin(lat2)-math.Sin(lat1)*math.Cos(lat2)*math.Cos(east))
 }
 
 // Sighting is a position at a time.

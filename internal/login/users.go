@@ -184,6 +184,9 @@ func (s *Service) changeNumber(ctx context.Context, c Caller, text string, work 
 		if err != nil {
 			return err
 		}
-		return work(tx, number)
+		if err := work(tx, number); err != nil {
+			return err
+		}
+		return s.audit(tx, c)
 	})
 }

@@ -80,10 +80,28 @@ func (e *Engine) Disown(p *Profile, l Login) (revokedDevice string) {
 
 // Reopen takes back a verdict of either kind, and leaves the login counting as its decision did.
 func (e *Engine) Reopen(p *Profile, l Login, decided fusion.Decision, mayTeach bool) {
-	e.Disown(p, l)
 	o := e.Observe(l)
-	p.confirm(o, decided, false)
+	p.lessons = slices.DeleteFunc(p.lessons, func(l lesson) bool { return l.key == o.key })
+	p.strikes = slices.DeleteFunc(p.strikes, func(s strike) bool { return s.key == o.key })
+	if d := p.install(o.device.ID); d != nil && d.introducer == o.key {
+		p.release(d, decided.Gated(fusion.GateRevokedDevice))
+	}
 	p.Record(&Assessment{Decision: decided, observed: o}, mayTeach)
+}
+
+// release takes a device's introducer away. One that the introducer had
+// readmitted is revoked again. Any other rests on its earliest lesson, and
+// without one is unknown.
+func (p *Profile) release(d *install, readmitted bool) {
+	d.disowned = readmitted
+	switch i := slices.IndexFunc(p.lessons, func(l lesson) bool { return l.device == d.id }); {
+	case readmitted:
+	case i >= 0:
+		d.introducer, d.firstSeen = p.lessons[i].key, p.lessons[i].time
+	case !d.banned:
+		id := d.id
+		p.devices = slices.DeleteFunc(p.devices, func(other install) bool { return other.id == id })
+	}
 }
 
 // introduce returns the record of the login's device, which it makes if need be.

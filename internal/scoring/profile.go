@@ -78,8 +78,8 @@ type install struct {
 	firstSeen time.Time
 	// introducer is the login that the device's standing rests on.
 	introducer loginKey
-	// disowned is set while the introducer is judged a fraud, and banned by
-	// Revoke. Either revokes the device.
+	// disowned is set while the introducer is judged a fraud or its readmission
+	// is taken back, and banned by Revoke. Either revokes the device.
 	disowned, banned bool
 }
 

@@ -160,9 +160,9 @@ type noteRow struct {
 	sealed []byte
 }
 
-// Notes returns a case's notes, oldest first.
-func (tx *Tx) Notes(u *User, c *Case) ([]Note, error) {
-	rows, err := list(tx, `SELECT written_at, analyst_id, sealed FROM notes WHERE case_id = ? ORDER BY id`, []any{c.ID},
+// Notes returns a case's latest notes, newest first.
+func (tx *Tx) Notes(u *User, c *Case, most int) ([]Note, error) {
+	rows, err := list(tx, `SELECT written_at, analyst_id, sealed FROM notes WHERE case_id = ? ORDER BY id DESC LIMIT ?`, []any{c.ID, most},
 		func(r *noteRow) []any { return []any{timeInto{&r.At}, &r.Analyst, &r.sealed} })
 	notes := make([]Note, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {

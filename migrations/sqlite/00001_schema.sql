@@ -66,7 +66,7 @@ CREATE INDEX verifications_of_number ON verifications (number_ref, id);
 CREATE INDEX verifications_of_tenant ON verifications (tenant_id, id);
 CREATE INDEX verifications_unusual ON verifications (tenant_id, status, id) WHERE status NOT IN ('pending', 'approved');
 CREATE INDEX verifications_of_case ON verifications (case_id, id) WHERE case_id IS NOT NULL;
-CREATE INDEX verifications_of_device ON verifications (device_ref, user_ref) WHERE device_ref IS NOT NULL;
+CREATE INDEX verifications_of_device ON verifications (device_ref, user_ref, id) WHERE device_ref IS NOT NULL;
 CREATE INDEX verifications_outbox ON verifications (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE evidence (

@@ -59,6 +59,7 @@ func New(service *login.Service, o login.Options) http.Handler {
 	r.Post("/cases", c.as(store.Reviewer, (*visit).actOnCases))
 	r.Post("/export", c.as(store.Reviewer, (*visit).export))
 	r.Post("/search", c.as(store.Viewer, (*visit).search))
+	r.Route("/logins/{id}", c.caseRoutes)
 	r.Get("/overview", c.as(store.Viewer, (*visit).overview))
 	r.Get("/what-if", c.as(store.Viewer, (*visit).whatIf))
 

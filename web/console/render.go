@@ -72,6 +72,9 @@ func (f frame) IsAdmin() bool { return f.Session.Role >= store.Admin }
 var notices = map[string]string{
 	"assigned": "The assignment is saved.",
 	"verdict":  "The verdict is saved.",
+	"unlocked": "The block is lifted, and the count of wrong codes is cleared.",
+	"revoked":  "The device is revoked.",
+	"reset":    "The profile is reset.",
 }
 
 // render writes the page that templates/NAME*.html define as "main".
