@@ -42,7 +42,7 @@ func TestACaseIsWorkedByKeyboard(t *testing.T) {
 	tab.Type("nn</textarea>" + markup)
 	tab.Press("#reveal")
 	tab.Until(`document.readyState === "complete" && document.body.innerText.includes("` + testbed.Number(1) + `")`)
-	tab.Type("garT\t")
+	tab.Type("gar" + kb.ArrowDown + "\t")
 	chromium.Run(tab, chromedp.KeyEvent("\r", chromedp.KeyModifiers(kb.ModifierCtrl)))
 	tab.See(".notice.good")
 
