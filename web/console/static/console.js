@@ -19,7 +19,7 @@ document.addEventListener("keydown", (event) => {
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   // An element with data-key is focused by that key. A link or a radio button is clicked too.
   const target = /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="${CSS.escape(event.key)}"]`));
-  if (!target && !Object.hasOwn(keys, event.key)) return;
+  if (!target && !keys[event.key]) return;
   event.preventDefault();
   target?.focus();
   if (target?.matches("a, [type=radio]")) target.click();
