@@ -115,10 +115,9 @@ func (s *Service) Dossier(ctx context.Context, tenant *store.Tenant, id string, 
 
 func (s *Service) readCase(tx *store.Tx, d *Dossier) (err error) {
 	v := d.Login
-	if v.CaseID == 0 {
-		return nil
-	}
-	if d.Case, err = tx.Case(v.Tenant, v.CaseID); err != nil {
+	if d.Case, err = tx.Case(v.Tenant, v.CaseID); errors.Is(err, store.ErrNotFound) {
+		return nil // it is in none, or a purge has taken the case first
+	} else if err != nil {
 		return err
 	}
 	if d.Colleagues, err = tx.Colleagues(v.Tenant); err != nil {

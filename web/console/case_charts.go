@@ -67,6 +67,17 @@ func (p *casePage) Scores() (chart scoreChart) {
 	return chart
 }
 
+// Named lists the signals of one class of bar.
+func (c scoreChart) Named(class string) string {
+	var names []string
+	for _, b := range c.Signals {
+		if b.Class == class {
+			names = append(names, strings.ToLower(b.Name))
+		}
+	}
+	return cmp.Or(strings.Join(names, ", "), "no signal")
+}
+
 type trustChart struct {
 	Points     []trustPoint
 	Line       string

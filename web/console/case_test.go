@@ -44,7 +44,7 @@ func TestTheCasePageExplainsAThief(t *testing.T) {
 	c := b.Customer(10)
 	v := c.Login(b.World.Login(simulate.Hasty, c.Phone, b.World.Place(53.48, -2.24)), wire.StatusDenied)
 	page := b.Analyst("first", "acme", store.Reviewer).Get(pathOf(v.ID)).Is(200)
-	says(t, page, "u1 Denied", "is unlike the owner's 10 earlier pickups", "Onset", "Alignment with the nearest", "other logins: 0 of the",
+	says(t, page, "u1 Denied", "Against: place, pickup. For: trust, device.", "is unlike the owner's 10 earlier pickups", "Onset", "Alignment with the nearest", "other logins: 0 of the",
 		"km away, known ×10", "leaving out this login's own samples", "Trust over time", "SMS 1: sent", "Right code entered", "This login's", "Approval needs 0.0")
 	lacks(t, page, testbed.Number(1)[3:], "53.48", "ZgotmplZ", "NaN", "style=")
 }
@@ -123,6 +123,7 @@ func TestRolesAndTenantsBoundTheCasePage(t *testing.T) {
 	analyst.Post(path+"/reset", "confirm", "yes").Is(403)
 	admin.Post(path + "/reset").Is(422)
 	says(t, admin.Post(path+"/reset", "confirm", "yes").Is(200), "No device has been learnt", "evidence is no longer kept")
+	says(t, admin.Get("/audit").Is(200), "view login "+v.ID, "reveal number "+v.ID, "revoke device "+v.ID, "reset profile "+v.ID)
 }
 
 func TestUnlockLiftsABlock(t *testing.T) {

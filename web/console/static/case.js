@@ -10,6 +10,8 @@ if (form && note) {
       event.preventDefault();
       form.requestSubmit();
     }
+    // The shortcuts are off while a field has the focus.
+    if (event.key === "Escape") form.querySelector("button")?.focus();
   });
 
   const key = `tacit note ${form.dataset.draft}`;
