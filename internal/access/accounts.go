@@ -115,14 +115,17 @@ func (s *Service) SetRole(ctx context.Context, name string, tenant *store.Tenant
 	})
 }
 
-// setRole does nothing if the account has that role already.
+// setRole does nothing if the account has that role already. by is the operator, or an analyst who is signing on.
 func (s *Service) setRole(tx *store.Tx, by store.Analyst, account store.Account, post store.Post) error {
 	was := postIn(account.Posts, post.Tenant.ID).Role
 	if was == post.Role {
 		return nil
 	}
-	return errors.Join(tx.SetRole(account.Analyst, post.Tenant, post.Role),
-		s.log(tx, by, "role changed", fmt.Sprintf("%s from %s to %s", account.Name, was, post.Role), post))
+	change := fmt.Sprintf("%s from %s to %s", account.Name, was, post.Role)
+	if by != operator {
+		change += ", as the provider's claim says"
+	}
+	return errors.Join(tx.SetRole(account.Analyst, post.Tenant, post.Role), s.log(tx, by, "role changed", change, post))
 }
 
 // Remove takes away the role in a tenant, or with nil in all, of each account with a

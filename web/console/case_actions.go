@@ -86,7 +86,7 @@ func (v *visit) assign(shown *store.Verification) error {
 	if err != nil {
 		return err
 	}
-	return v.login.Assign(v.r.Context(), v.caller(fmt.Sprint("assign to ", analyst), shown.ID), seen, analyst)
+	return v.login.Assign(v.r.Context(), v.caller(fmt.Sprint(assignAction, analyst), shown.ID), seen, analyst)
 }
 
 func (v *visit) unlock(shown *store.Verification) error {

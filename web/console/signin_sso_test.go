@@ -66,10 +66,10 @@ func TestSingleSignOnFinishesOnlyWhereAndWhenItBegan(t *testing.T) {
 
 func TestAProviderThatIsDownStopsNothingElse(t *testing.T) {
 	g := newGate(t, true)
-	secret := g.add("dana", store.Viewer)
+	secret := g.add("kim", store.Viewer)
 	g.provider.SetDown(true)
 	g.Restart()
-	g.guest().get("/sign-in/sso").sees(502).signIn("dana", aPassword, g.code(secret)).isIn()
+	g.guest().get("/sign-in/sso").sees(502).signIn("kim", aPassword, g.code(secret)).isIn()
 	g.provider.SetDown(false)
 	g.guest().signOn(map[string]any{"sub": "1", "groups": "staff"}).isIn()
 }
