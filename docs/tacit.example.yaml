@@ -18,6 +18,8 @@ defaults:
     user: {unanswered: 10, window: 10m, daily: 100}
     prefix: {completion: 0.3, allowance: 60, burst: 150}
     tenant: {completion: 0.3, allowance: 500, burst: 20000}
+  review:
+    sample_approvals: 0.005
   retention:
     evidence: 30d
     verifications: 400d

@@ -17,6 +17,10 @@ type customer struct {
 	home, away simulate.Place
 	// last is their latest recording, which an attacker might have captured.
 	last *evidence.Evidence
+	// unsteadiness is the share by which their pickup varies from day to day.
+	unsteadiness float64
+	// practice counts their logins at home.
+	practice int
 }
 
 // scene is one person holding the phone that the code arrives on.
@@ -29,7 +33,7 @@ type scene struct {
 
 var scenes = []scene{
 	{"The owner at home", "", func(w *simulate.World, c *customer) *evidence.Evidence {
-		return w.Login(simulate.Unhurried, c.phone, c.home)
+		return w.Login(w.Vary(simulate.Unhurried, c.unsteadiness), c.phone, c.home)
 	}},
 	{"The owner travelling", wire.VerdictGenuine, func(w *simulate.World, c *customer) *evidence.Evidence {
 		return w.Login(simulate.Unhurried, c.phone, c.away)
@@ -44,6 +48,16 @@ var scenes = []scene{
 		return w.Replay(c.last)
 	}},
 }
+
+// These two turn up only in the console's month.
+var (
+	newPhone = scene{verdict: wire.VerdictGenuine, record: func(w *simulate.World, c *customer) *evidence.Evidence {
+		return w.Login(simulate.Unhurried, w.Phone(), c.home)
+	}}
+	thiefAtHome = scene{verdict: wire.VerdictFraud, record: func(w *simulate.World, c *customer) *evidence.Evidence {
+		return w.Login(w.Vary(simulate.Unhurried, 0.8), c.phone, c.home)
+	}}
+)
 
 // cast is the demo's customers. It is safe for concurrent use.
 type cast struct {
@@ -80,9 +94,9 @@ func (c *cast) record(s scene, of *customer) *evidence.Evidence {
 }
 
 // practise logs a customer in at home, and confirms the login if it is stepped up.
-func (c *cast) practise(ctx context.Context, who *customer) error {
-	who.last = c.record(scenes[0], who)
-	v, err := c.bank.Login(ctx, who.start, who.last)
+func (c *cast) practise(ctx context.Context, who *customer, start wire.StartRequest) error {
+	who.last, who.practice = c.record(scenes[0], who), who.practice+1
+	v, err := c.bank.Login(ctx, start, who.last)
 	if err != nil || v.Status == wire.StatusApproved {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tacit/tacit/api"
+	"github.com/tacit/tacit/internal/access"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/login"
 	"github.com/tacit/tacit/internal/scoring"
@@ -30,6 +31,7 @@ import (
 	"github.com/tacit/tacit/internal/webhook"
 	"github.com/tacit/tacit/otp/phone"
 	"github.com/tacit/tacit/otp/sms"
+	"github.com/tacit/tacit/web/console"
 )
 
 // Options say how to run the demo.
@@ -94,46 +96,54 @@ func Run(ctx context.Context, o Options) error {
 	}
 	gateway := httptest.NewServer(d.bank.Gateway)
 	defer gateway.Close()
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})) // a phone that doubts the certificate is a warning
-	service, err := d.service(db, gateway.URL, log)
+	log := slog.New(quiet{slog.NewTextHandler(os.Stderr, nil)})
+	options, err := d.options(db, gateway.URL, log)
 	if err != nil {
 		return err
 	}
+	service, err := login.New(options)
+	if err != nil {
+		return err
+	}
+	handler := d.withSite(api.New(service, api.Options{Log: log, FramedPage: true, Console: console.New(service, options)}))
 
 	group, serving := errgroup.WithContext(ctx)
 	serving, stop := context.WithCancel(serving)
 	defer stop()
+	group.Go(func() error { return server.Serve(serving, handler, service, log, listeners...) })
 	group.Go(func() error {
-		return server.Serve(serving, d.withSite(api.New(service, api.Options{Log: log, FramedPage: true})), service, log, listeners...)
-	})
-	group.Go(func() error {
-		if err := d.play(serving); err != nil && ctx.Err() == nil {
-			return err
-		}
-		if !o.Wait {
+		err := d.play(serving)
+		switch {
+		case err == nil && o.Wait:
+			err = d.invite(serving, db, o)
+		case err == nil:
+			d.printf("The server has stopped. Run the demo without --no-wait to try the curl lines, the pretend bank and the console.\n")
 			stop()
 		}
-		d.invite(o)
-		return nil
+		if ctx.Err() != nil {
+			return nil //nolint:nilerr // Ctrl-C is no failure
+		}
+		return err
 	})
 	return group.Wait()
 }
 
-func (d *demo) service(db *store.Store, gateway string, log *slog.Logger) (*login.Service, error) {
+func (d *demo) options(db *store.Store, gateway string, log *slog.Logger) (login.Options, error) {
 	countries, errCountries := phone.ParseCountries([]string{"all"})
 	public, errPublic := url.Parse(d.public)
 	inbox, errInbox := url.Parse(gateway)
 	endpoint, errEndpoint := webhook.NewEndpoint(inbox, webhook.Secret(vault.NewKey()))
 	if err := errors.Join(errCountries, errPublic, errInbox, errEndpoint); err != nil {
-		return nil, err
+		return login.Options{}, err
 	}
 	settings := config.Default()
 	settings.Defaults.ReturnURLs = []string{d.public + donePath}
-	return login.New(login.Options{
+	settings.Defaults.SampleApprovals = 0.01
+	return login.Options{
 		Store: db, Config: settings, Engine: scoring.Shipped(), Sender: sms.NewWebhook(endpoint),
 		Countries: countries, PublicURL: public, Log: log,
 		Clock: func() time.Time { return time.Now().Add(-time.Duration(d.behind.Load())) },
-	})
+	}, nil
 }
 
 func (d *demo) printf(format string, args ...any) { _, _ = fmt.Fprintf(d.out, format, args...) }
@@ -146,11 +156,33 @@ func (d *demo) curl(path, body string) string {
 	return line
 }
 
-func (d *demo) invite(o Options) {
-	if !o.Wait {
-		d.printf("The server has stopped. Run the demo without --no-wait to try the curl lines and the pretend bank.\n")
-		return
+// signIn returns a link that signs an admin in to the console.
+func (d *demo) signIn(ctx context.Context, db *store.Store) (string, error) {
+	var (
+		analyst store.Analyst
+		in      *store.Tenant
+	)
+	if err := db.Write(ctx, func(tx *store.Tx) (err error) {
+		if in, err = tx.TenantNamed(tenant); err == nil {
+			analyst, err = tx.Grant("Demo analyst", in, store.Admin)
+		}
+		return err
+	}); err != nil {
+		return "", err
 	}
+	return (&access.Service{Store: db, Now: time.Now}).SignInLink(ctx, analyst, in, 24*time.Hour)
+}
+
+func (d *demo) invite(ctx context.Context, db *store.Store, o Options) error {
+	d.printf("Filling the analyst's console with a month of simulated logins.\n\n")
+	if err := d.fillConsole(ctx); err != nil {
+		return err
+	}
+	path, err := d.signIn(ctx, db)
+	if err != nil {
+		return err
+	}
+	d.printf("Sign in to the analyst's console:\n  %s%s\n", d.public, path)
 	d.echoSMS.Store(true)
 	d.printf("Open the pretend bank in a browser:\n  %s/bank\n", d.bank.URL)
 	d.printf("Or start a login of your own, and its SMS is printed here:\n  %s\n", d.curl("/v1/verifications", `{"user_id":"you","phone":"+44 7400 123456"}`))
@@ -159,6 +191,7 @@ func (d *demo) invite(o Options) {
 		d.printQR(d.public + "/bank/you")
 	}
 	d.printf("Press Ctrl-C to stop. Nothing is kept.\n")
+	return nil
 }
 
 // printSMS leaves out the messages that the pretend bank shows itself.
@@ -168,4 +201,14 @@ func (d *demo) printSMS(message sms.Payload) {
 		d.printf("\nSimulated SMS to %s: %s\n  try: %s\n", message.To, message.Text,
 			d.curl("/v1/verifications/"+message.Verification+"/check", `{"code":"`+code+`"}`))
 	}
+}
+
+// quiet logs only faults. It leaves out a phone's doubts about the certificate, and the alerts that the demo provokes.
+type quiet struct{ slog.Handler }
+
+func (q quiet) Handle(ctx context.Context, r slog.Record) error {
+	if r.Level < slog.LevelError || r.Message == "alert" {
+		return nil
+	}
+	return q.Handler.Handle(ctx, r)
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/security"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/simulate"
@@ -96,6 +97,30 @@ func TestAPhoneEnrolsOverHTTPS(t *testing.T) {
 	tab.Screenshot("demo-decision")
 	tab.Press("a.primary")
 	tab.Until(`document.querySelector("main b")?.textContent === "1"`)
+}
+
+func TestTheConsoleHasAMonthToShow(t *testing.T) {
+	signIn := link(t, start(t, Options{}), `http://\S+/console/\S+`)
+	for size, tab := range map[string]*chromium.Tab{"desktop": chromium.Desktop(t), "phone": chromium.Phone(t)} {
+		tab.Go(signIn)
+		tab.See(".queue .badge.deny")
+		tab.Screenshot("console-queue-" + size)
+		tab.Press(".queue tr:has(.badge.deny) .user a")
+		tab.Until(`location.pathname.includes("/logins/") && document.readyState === "complete"`)
+		tab.Screenshot("console-case-" + size)
+		tab.Press(`nav a[href$="/overview"]`)
+		tab.See(".spreads")
+		if text := tab.Text("main"); !strings.Contains(text, "SMS pumping") {
+			t.Error(text)
+		}
+		tab.Screenshot("console-overview-" + size)
+		tab.Press(`nav a[href$="/what-if"]`)
+		tab.See("#result")
+		tab.Do(`document.querySelector("[name=approve]").focus()`)
+		tab.Type(strings.Repeat(kb.ArrowRight, 6))
+		tab.Until(`document.querySelector("#result h2").textContent.includes("from 1.5")`)
+		tab.Screenshot("console-what-if-" + size)
+	}
 }
 
 func TestTheHomeNetworkIsPreferred(t *testing.T) {

@@ -22,7 +22,7 @@ func (d *demo) play(ctx context.Context) error {
 	for day := enrolmentDays; day > 0; day-- {
 		d.behind.Store(int64(time.Duration(day) * 24 * time.Hour))
 		for _, c := range customers {
-			if err := d.cast.practise(ctx, c); err != nil {
+			if err := d.cast.practise(ctx, c, c.start); err != nil {
 				return err
 			}
 		}

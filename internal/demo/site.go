@@ -85,7 +85,7 @@ func (s site) logIn(w http.ResponseWriter, r *http.Request) error {
 		who = s.cast.newCustomer()
 		s.ownNumbers.Store(who.start.Phone, true)
 		for range enrolmentDays {
-			if err := s.cast.practise(r.Context(), who); err != nil {
+			if err := s.cast.practise(r.Context(), who, who.start); err != nil {
 				return err
 			}
 		}

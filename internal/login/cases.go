@@ -3,6 +3,7 @@ package login
 import (
 	"hash/crc32"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/tacit/tacit/fusion"
@@ -65,7 +66,8 @@ func (st *step) file(v *store.Verification, why string) error {
 		c.Reasons = append(c.Reasons, gate.Name)
 	}
 	for _, signal := range d.Signals {
-		if signal.Score != nil && *signal.Score <= tellingScore {
+		gated := slices.ContainsFunc(d.Gates, func(g fusion.Gate) bool { return g.Reason == signal.Reason })
+		if signal.Score != nil && *signal.Score <= tellingScore && !gated {
 			c.Reasons = append(c.Reasons, signal.Name)
 		}
 	}

@@ -22,6 +22,14 @@ var (
 	Hasty     = Person{Seconds: 0.7, Height: 0.4, Tilt: 1.2, Roll: -0.9, Yaw: -0.8, Reach: -0.14}
 )
 
+// Vary returns a person on another day, with each habit off by about the given share.
+func (w *World) Vary(p Person, share float64) Person {
+	for _, habit := range []*float64{&p.Height, &p.Tilt, &p.Roll, &p.Yaw, &p.Reach} {
+		*habit = w.around(*habit, share)
+	}
+	return p
+}
+
 const (
 	gravity = 9.81
 	rateHz  = 50

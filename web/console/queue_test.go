@@ -62,7 +62,7 @@ func TestTheQueueGroupsAndFilters(t *testing.T) {
 	b.Start(testbed.JSON{"user_id": "u3", "phone": testbed.Number(3)}).Right().Is(200)
 
 	a = b.Analyst("first", "acme", store.Reviewer)
-	says(t, a.Get(""), "u1 Case 1 · 2 logins Step-up Device Missing device", "1,250.50 GBP", "Random sample")
+	says(t, a.Get(""), "u1 Case 1 · 2 logins Step-up Missing device", "1,250.50 GBP", "Random sample")
 	a.Post("/cases", "case", listed(a, "")[1], "action", "assign", "assignee", "me").Is(200)
 	for query, want := range map[string]string{
 		"": "3 2 1", "outcome=approve": "3", "reason=missing_device": "1", "reason=unknown_device&order=oldest": "1 2", "age=hour": "3 2",
