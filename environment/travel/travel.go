@@ -87,7 +87,7 @@ func Judge(last, now Sighting) fusion.Finding {
 	reachKM := slackKM + fastestKMH*elapsed.Hours()
 	journey := fmt.Sprintf("The phone is %.0f km from where it was %s earlier", km, spell(elapsed))
 	if km <= slackKM {
-		return fusion.Scored(Name, 0, journey+", which is too near to count as a journey.")
+		return fusion.Scored(Name, 0, journey+", which is too near to be held against it.")
 	}
 	if km <= reachKM {
 		return fusion.Scored(Name, 0, journey+", which is within reach.")
