@@ -131,9 +131,14 @@ export function createCollector(options) {
     randomId,
     drafts,
   });
+  /** @type {<E extends Element>(name: string, watch: (sink: T.TouchSink, element: E) => () => void) => (element: E) => () => void} */
+  const watcher = (name, watch) => (element) => {
+    if (!element?.addEventListener) throw new TypeError(`${name} needs an element, not ${element}`);
+    return watch(sink, element);
+  };
   return Object.assign(collector, {
-    watchInput: watchInput.bind(null, sink),
-    watchKeypad: watchKeypad.bind(null, sink),
-    watchSwipes: watchSwipes.bind(null, sink),
+    watchInput: watcher("watchInput", watchInput),
+    watchKeypad: watcher("watchKeypad", watchKeypad),
+    watchSwipes: watcher("watchSwipes", watchSwipes),
   });
 }

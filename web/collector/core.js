@@ -25,8 +25,10 @@ const strongest = (scan) => [...scan].sort((a, b) => (b.rssi ?? -127) - (a.rssi 
  * @param {T.Options} options
  * @param {T.Platform} platform
  */
-export function createCore({ url = "", token, mode = "natural", sources = [], onUploadError }, platform) {
-  if (!token?.includes(".")) throw new TypeError("token must be the verification's device_token");
+export function createCore({ url, token, mode = "natural", sources = [], onUploadError }, platform) {
+  if (typeof url !== "string" || !url) throw new TypeError("url must be Tacit's address, as a string");
+  if (/\/v1\/*$/.test(url)) throw new TypeError("url must not end in /v1");
+  if (typeof token !== "string" || !token.includes(".")) throw new TypeError("token must be the verification's device_token");
   const verification = token.split(".")[0];
   const call = createClient(url, token);
   /** @type {ReturnType<typeof createRecording> | undefined} */
@@ -83,7 +85,10 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
       working.add(sensor);
       wake();
     },
-    location: (fix) => note("location", fix),
+    location(fix) {
+      if (run && recording) recording.kept.location = fix;
+      note("location", fix);
+    },
     wifi: (scan) => note("wifi", strongest(scan)),
     bluetooth: (scan) => note("bluetooth", strongest(scan)),
     key: (t, touch) => live()?.key(t, touch) ?? (() => {}),
@@ -166,6 +171,10 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
   function resume(afresh = false) {
     const draft = platform.drafts?.take(verification);
     if (draft || afresh) recording ??= createRecording(draft);
+    if (draft?.location) {
+      surroundings.location ??= draft.location;
+      working.add("location");
+    }
     if (recording) identity ??= within(IDENTITY_MS, platform.identity());
     return recording;
   }
@@ -178,7 +187,13 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
 
   /** @type {T.Collector} */
   const collector = {
-    mode,
+    get mode() {
+      return mode;
+    },
+    set mode(value) {
+      if (value !== "natural" && value !== "prompted") throw new TypeError(`mode must be "natural" or "prompted", not "${value}"`);
+      mode = value;
+    },
     async start() {
       if (!run) {
         const kept = resume(true)?.kept;
@@ -220,5 +235,6 @@ export function createCore({ url = "", token, mode = "natural", sources = [], on
       }
     },
   };
+  collector.mode = mode; // the setter checks it
   return { collector, sink };
 }

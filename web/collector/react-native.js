@@ -7,9 +7,9 @@ const DEVICE_ID = "tacit.device_id";
 
 /** @type {typeof import("./types/react-native.js").createCollector} */
 export function createCollector(options) {
-  const { url, os, storage, randomUUID, signer, device } = options;
+  const { os, storage, randomUUID, signer, device } = options;
   if (os !== "android" && os !== "ios") throw new TypeError("os must be android or ios; on the web, use the browser's entry point");
-  if (!url || !storage || !randomUUID) throw new TypeError("url, storage and randomUUID are required");
+  if (!storage || !randomUUID) throw new TypeError("storage and randomUUID are required");
   const { collector, sink } = createCore(options, {
     name: os,
     device,

@@ -43,7 +43,7 @@ export function newPhone({ userAgent = ANDROID, maxTouchPoints = 5, ...overrides
     load(options) {
       globalThis.window?.fire("pagehide");
       globalThis.window = Object.assign(new Target(), { isSecureContext: true, DeviceMotionEvent: {} }, overrides);
-      return createCollector({ token: "v.secret", ...options });
+      return createCollector({ url: "http://127.0.0.1", token: "v.secret", ...options });
     },
     /** Loads the page and starts a collector, which then hears one event. */
     async start(options, ...reading) {

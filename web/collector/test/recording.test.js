@@ -133,10 +133,11 @@ test("a hidden page leaves a gap, which is not rest, and keeps the pickup before
 });
 
 for (const restarts of [true, false]) {
-  test(`a reload keeps the pickup and the clock, ${restarts ? "with" : "without"} another start`, async () => {
+  test(`a reload keeps the pickup, the position and the clock, ${restarts ? "with" : "without"} another start`, async () => {
     const v = await login(), phone = newPhone();
     await phone.start(v.options);
     pickUp(phone);
+    phone.fix({ coords: { latitude: 51.5, longitude: -0.12, accuracy: 20 } });
     document.hidden = true;
     window.fire("visibilitychange");
     window.listeners.clear(); // a discarded page gets no pagehide
@@ -144,6 +145,7 @@ for (const restarts of [true, false]) {
     const stored = await v.finish(restarts ? await phone.start(v.options, HELD) : phone.load(v.options));
     assert.deepEqual([lifts(stored), stored.motion[0].t.at(-1), phone.tab.size], [[2420], restarts ? 14_700 : 4700, 0]);
     assert.ok(stored.device.id);
+    assert.deepEqual([stored.location.lat, stored.capture.unavailable?.location], [51.5, undefined]);
   });
 }
 

@@ -96,3 +96,17 @@ test("extra sources add sensors, and a broken one harms no other", async () => {
   const { wifi, capture } = await recorded(c);
   assert.deepEqual([wifi.length, wifi[0].rssi, capture.unavailable.bluetooth], [100, -30, "error"]);
 });
+
+test("a mistake in setting up is named at once", () => {
+  const phone = newPhone(), c = phone.load();
+  for (const [mistake, message] of [
+    [() => phone.load({ mode: "prompt" }), /mode must be .* not "prompt"/],
+    [() => (c.mode = "prompt"), /mode must be .* not "prompt"/],
+    [() => phone.load({ url: undefined }), /url must be/],
+    [() => phone.load({ url: "http://127.0.0.1/v1" }), /end in \/v1/],
+    [() => phone.load({ url: "http://127.0.0.1/v1/" }), /end in \/v1/],
+    [() => phone.load({ token: undefined }), /device_token/],
+    ...["watchInput", "watchKeypad", "watchSwipes"].map((name) => [() => c[name](null), new RegExp(`${name} needs an element, not null`)]),
+  ]) assert.throws(mistake, { name: "TypeError", message });
+  assert.equal(c.mode, "natural");
+});

@@ -2,8 +2,8 @@ export type Mode = "natural" | "prompted";
 export type MotionSensor = "accelerometer" | "gyroscope";
 
 export interface Options {
-  /** Tacit's address. A page that Tacit serves may leave it out. */
-  url?: string;
+  /** Tacit's address, without `/v1`. */
+  url: string;
   /** The verification's `device_token`. */
   token: string;
   /** The default is `natural`. */
@@ -26,6 +26,8 @@ export interface DeviceStatus {
   expires_in?: number;
   resend_in?: number;
   attempts_left?: number;
+  /** The latest SMS was refused by the gateway, or reported undelivered. Offer `resend`. */
+  send_failed?: boolean;
 }
 
 export interface Collector {
@@ -133,6 +135,7 @@ export interface Draft {
   streams: Record<string, number[][]>;
   cues: number[];
   lift?: number;
+  location?: object;
   keys: Key[];
   swipes: object[];
   sealed?: { mode: Mode; cues: number[]; motion: object[] };
