@@ -746,6 +746,7 @@ components:
         expires_in: {type: integer, x-go-type-skip-optional-pointer: false}
         resend_in: {type: integer, x-go-type-skip-optional-pointer: false}
         attempts_left: {type: integer, x-go-type-skip-optional-pointer: false}
+        send_failed: {type: boolean, description: "Present if the latest SMS is `failed` or `undelivered`. A resend clears it."}
 
     User:
       type: object

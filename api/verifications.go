@@ -147,6 +147,7 @@ func deviceStatus(v *login.View) wire.DeviceStatus {
 	reply := wire.DeviceStatus{Status: deviceState(v.Status)}
 	if v.Status == otp.Pending {
 		reply.ExpiresIn, reply.ResendIn, reply.AttemptsLeft = new(seconds(v.ExpiresIn)), new(seconds(v.ResendIn)), &v.AttemptsLeft
+		reply.SendFailed = login.SendFailed(v.Deliveries)
 		if len(v.Deliveries) == 0 {
 			reply.Status = wire.DeviceStatusStatusWaiting
 		}

@@ -496,6 +496,9 @@ type DeviceStatus struct {
 	ExpiresIn    *int `json:"expires_in,omitempty"`
 	ResendIn     *int `json:"resend_in,omitempty"`
 
+	// SendFailed Present if the latest SMS is `failed` or `undelivered`. A resend clears it.
+	SendFailed bool `json:"send_failed,omitempty,omitzero"`
+
 	// Status `waiting` means that the code has not been sent. `finished` follows a right code, whatever the outcome. The other fields come with `waiting` and `pending`.
 	Status DeviceStatusStatus `json:"status"`
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/otp"
 	"github.com/tacit/tacit/otp/message"
+	"github.com/tacit/tacit/otp/sms"
 )
 
 // Stage is how far a verification has come, as its customer may know it.
@@ -51,6 +52,8 @@ type Page struct {
 	ReturnURL string
 	Consent   Agreement
 	Stage     Stage
+	// SendFailed is set while the latest SMS is known not to arrive.
+	SendFailed bool
 
 	Digits, AttemptsLeft int
 	// BlockedFor is zero unless the user is blocked and waiting will end it.
@@ -78,7 +81,7 @@ func (st *step) page() *Page {
 		Name: message.OneLine(st.tenantName()), Settings: st.settings.Page, Locale: st.settings.Catalog.Locale(v.Message.Locale),
 		Purpose: v.Message.Purpose, NumberEnd: v.Phone.E164[len(v.Phone.E164)-shownDigits:], Consent: Unasked, Stage: st.stage(),
 		Digits: cmp.Or(len(v.Challenge.Code), rules.Digits), AttemptsLeft: guesses.Left(rules, st.now),
-		ResendIn: max(0, v.Challenge.NextSend(rules).Sub(st.now)),
+		ResendIn: max(0, v.Challenge.NextSend(rules).Sub(st.now)), SendFailed: SendFailed(v.Deliveries),
 	}
 	if t := v.Message.Transaction; t != nil {
 		page.Transaction = &message.Transaction{Amount: t.Amount, Currency: t.Currency, Payee: message.OneLine(t.Payee)}
@@ -95,6 +98,15 @@ func (st *step) page() *Page {
 		page.Consent = Agreed
 	}
 	return page
+}
+
+// SendFailed reports whether the latest of a verification's sends is known not to arrive.
+func SendFailed(deliveries []sms.Delivery) bool {
+	if len(deliveries) == 0 {
+		return false
+	}
+	latest := deliveries[len(deliveries)-1].Status
+	return latest == sms.Failed || latest == sms.Undelivered
 }
 
 func (st *step) stage() Stage {

@@ -17,7 +17,7 @@ const largestForm = 8 << 10
 // no notice, because the stage that the page then shows explains them.
 var refusalNotices = map[refusal.Kind]string{
 	refusal.WrongCode:    "wrong",
-	refusal.TooSoon:      "too_soon",
+	refusal.TooSoon:      "resend_in",
 	refusal.TooManySends: "cannot_send",
 	refusal.Paused:       "cannot_send",
 }

@@ -172,6 +172,24 @@ func TestADesktopFollowsThePhoneAndReturnsToTheBank(t *testing.T) {
 	}
 }
 
+func TestAPhoneLeftAtThePromptNoticesTheEnd(t *testing.T) {
+	s := newSite(t)
+	desk, phone := s.desktop(), s.phone(bothSensors...)
+	desk.open(JSON{"send": "on_ready"})
+	phone.Go(desk.v.PageURL + "?via=qr")
+	phone.ready()
+	phone.Press("#begin")
+	phone.See(`div[data-step="rest"]`)
+	desk.See("#stay-warning")
+	desk.Press("#stay")
+	desk.See("[data-ready] #intro")
+	desk.Press("#plain")
+	desk.Press("#code")
+	desk.Type(desk.v.Code() + "\r")
+	desk.finished(approved)
+	phone.See(`[data-stage="finished"]`)
+}
+
 func TestTheKeyboardAloneIsEnough(t *testing.T) {
 	c := newSite(t).desktop()
 	c.Locate(51.5, -0.12)
@@ -204,6 +222,9 @@ func TestTheFormsWorkWithoutJavaScript(t *testing.T) {
 	c.v = c.Start(JSON{"send": "on_ready", "return_url": c.bank})
 	if c.Go(c.v.PageURL); c.Shows("#begin") {
 		t.Error("the page offers a recording that it cannot make")
+	}
+	if text := c.Text("#intro"); !strings.Contains(text, "Send my code") || strings.Contains(text, "Just") || strings.Contains(text, "skip") {
+		t.Errorf("the page speaks of a check that is not on offer: %s", text)
 	}
 	c.Press("#decline")
 	c.Press("#code")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/testbed/chromium"
+	"github.com/tacit/tacit/otp/sms"
 )
 
 var held = JSON{"send": "on_ready", "consent": true}
@@ -90,6 +91,10 @@ func TestACodeThatArrivesWholeIsCheckedAtOnce(t *testing.T) {
 			c.Press("#code")
 			chromium.Call(c.Tab, input.InsertText, input.InsertTextParams{Text: c.v.Code()})
 		},
+		"the whole SMS from the keyboard's clipboard": func() {
+			c.Press("#code")
+			chromium.Call(c.Tab, input.InsertText, input.InsertTextParams{Text: "250000.00 GBP: " + c.v.Texts()[0]})
+		},
 		"WebOTP": func() { c.Do(`allow({code: "` + c.v.Code() + `"})`) },
 		"the whole SMS pasted": func() {
 			c.Do(`{ const clipboardData = new DataTransfer(); clipboardData.setData("text", ` + strconv.Quote("250000.00 GBP: "+c.v.Texts()[0]) + `);
@@ -159,6 +164,27 @@ func TestResendWaitsForItsCountdown(t *testing.T) {
 	c.See(`[data-notice="resent"]`)
 	if c.See("#countdown"); len(c.v.Texts()) != 2 {
 		t.Errorf("%d SMS", len(c.v.Texts()))
+	}
+}
+
+func TestAnSMSThatWillNotArriveIsOwnedUpTo(t *testing.T) {
+	c := newSite(t).phone()
+	c.open(JSON{"consent": true, "return_url": c.bank})
+	c.Service.Settle()
+	if err := c.Service.Report(t.Context(), c.v.ID+"-1", sms.Report{Status: sms.Undelivered}); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, c.get(c.v, ""), `<div id="unsent" role="alert">`, `<p id="sent" hidden>`)
+	c.Do(`dispatchEvent(new Event("online"))`)
+	if c.See("#unsent a"); c.Shows("#sent") {
+		t.Error("the page still says that it texted the code")
+	}
+	c.look("unsent", "light")
+	c.Wait(30 * time.Second)
+	c.Do(`Date.now = (now => () => now() + 30000)(Date.now)`)
+	c.Press("#resend")
+	if c.See("#sent"); c.Shows("#unsent") {
+		t.Error("the failure outlasted a resend")
 	}
 }
 

@@ -127,7 +127,7 @@ func TestFormsExplainThemselves(t *testing.T) {
 	v := s.Start(JSON{"send": "on_ready"})
 	wantText(t, s.post(v, "check", "123456"), `data-stage="waiting"`)
 	wantText(t, s.post(v, "send", ""), `data-stage="sent"`)
-	wantText(t, s.post(v, "resend", ""), `data-notice="too_soon"`)
+	wantText(t, s.post(v, "resend", ""), `data-notice="resend_in"`, `"time">0:30</bdi></p></div>`)
 	wantText(t, s.post(v, "check", "123"), `data-notice="incomplete"`)
 	wantText(t, s.post(v, "check", strings.Repeat("1", 10_000)), `data-notice="trouble"`)
 	wantText(t, s.post(v, "check", wrongCode(v)), `data-notice="wrong"`, `"tries">4<`)

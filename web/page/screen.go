@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"html/template"
 	"math"
 	"net/http"
@@ -37,7 +38,7 @@ type screen struct {
 }
 
 // notices are the phrases that can interrupt the customer.
-var notices = []string{"wrong", "incomplete", "resent", "too_soon", "cannot_send", "offline", "trouble"}
+var notices = []string{"wrong", "incomplete", "resent", "resend_in", "cannot_send", "offline", "trouble"}
 
 // enrolPickups is the most cues that evidence may hold.
 const enrolPickups = 3
@@ -66,7 +67,7 @@ func newScreen(v *visit, framed bool) (*screen, error) {
 		s.Ending = string(v.Stage)
 		s.Title = s.Ending + "_title"
 	}
-	if notice := v.request.URL.Query().Get("notice"); slices.Contains(notices, notice) {
+	if notice := v.request.URL.Query().Get("notice"); slices.Contains(notices, notice) && !v.outdates(notice) {
 		s.Notice = notice
 	}
 	// The bank's session is on the desktop, so the phone that took over stays away.
@@ -80,6 +81,11 @@ func newScreen(v *visit, framed bool) (*screen, error) {
 	back.RawQuery = strings.TrimPrefix(back.RawQuery+"&verification_id="+v.caller.Verification, "&")
 	s.Back = template.URL(back.String()) // the configuration allows an app's scheme, and none that runs
 	return s, nil
+}
+
+// outdates reports whether a notice in the address has stopped being true.
+func (v *visit) outdates(notice string) bool {
+	return notice == "resent" && v.SendFailed || notice == "resend_in" && v.ResendIn == 0
 }
 
 // apology is the screen when there is no verification to show, in the browser's language.
@@ -106,6 +112,9 @@ func (s *screen) Say(key string) (template.HTML, error) {
 			return strconv.Itoa(s.AttemptsLeft)
 		case "pickups":
 			return strconv.Itoa(s.Pickups)
+		case "time":
+			seconds := int(math.Ceil(s.ResendIn.Seconds()))
+			return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 		case "minutes":
 			return strconv.Itoa(int(math.Ceil(s.BlockedFor.Minutes())))
 		default:

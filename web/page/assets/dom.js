@@ -19,5 +19,10 @@ export function notify(name, tries) {
   fill(element("notice"), "tries", tries);
 }
 
+/** @type {(name: string) => void} Takes a notice down, if it is the one shown. */
+export function withdraw(name) {
+  if (element("notice").querySelector(`[data-notice="${name}"]`)) notify();
+}
+
 /** @type {(ms: number) => Promise<void>} */
 export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));

@@ -6,6 +6,9 @@ const digits = Number(element("page").dataset.digits);
 /** @type {(text: string) => string} The digits of any script, which the service converts. */
 const digitsOf = (text) => text.replace(/\P{Nd}/gu, "");
 
+/** @type {(text?: string) => string | undefined} The code in a whole SMS, which may have an amount and a time beside it. */
+const codeIn = (text) => text?.match(/\p{Nd}+(?:[.,]\p{Nd}+)?/gu)?.find((run) => run === digitsOf(run) && run.length === digits);
+
 /** The code in the field, or undefined if it is not whole. */
 export function enteredCode() {
   const code = digitsOf(field.value);
@@ -25,12 +28,14 @@ export function acceptCode(onWhole) {
   field.addEventListener("input", (event) => {
     field.removeAttribute("aria-invalid");
     const { inputType = "", data } = /** @type {InputEvent} */ (event);
-    const byHand = inputType.startsWith("delete") || inputType === "insertCompositionText" || data?.length === 1;
-    if (!byHand && enteredCode()) onWhole();
+    if (inputType.startsWith("delete") || data?.length === 1) return;
+    // A keyboard's clipboard suggestion inserts a whole SMS with no paste event.
+    const inserted = data ?? field.value, code = /\p{L}/u.test(inserted) && codeIn(inserted);
+    if (code) put(code);
+    if (code || (inputType !== "insertCompositionText" && enteredCode())) onWhole();
   });
-  // A whole SMS may be pasted, with an amount and a time in it beside the code.
   field.addEventListener("paste", (event) => {
-    const code = event.clipboardData?.getData("text").match(/\p{Nd}+(?:[.,]\p{Nd}+)?/gu)?.find((run) => run === digitsOf(run) && run.length === digits);
+    const code = codeIn(event.clipboardData?.getData("text"));
     if (!code) return;
     event.preventDefault();
     put(code);

@@ -1,21 +1,22 @@
 // Adds the recording to a page whose forms already work. Whatever ends a verification is shown by loading the page again.
 /** @import { DeviceStatus, TacitError } from "/collector/v1/browser.js" */
-import { element, notify, onPress, pause } from "./dom.js";
+import { element, notify, onPress, pause, withdraw } from "./dom.js";
 import { acceptCode, countDown, enteredCode, field } from "./entry.js";
 import { createPrompt } from "./prompt.js";
 
-const FOLLOW_MS = 2000; // a desktop waits on the phone
-const WATCH_MS = 10_000; // a phone waits only on an expiry or a cancellation
+const FOLLOW_MS = 2000; // another device may end the login, or a gateway refuse an SMS that has just gone
+const WATCH_MS = 10_000; // a lone phone waits only on an expiry, a cancellation or a delivery report
 const FIX_MS = 2000; // the most that a check waits for a position
 
 /** @type {Record<string, string>} */
-const NOTICES = { offline: "offline", "resend-too-soon": "too_soon", "too-many-sends": "cannot_send", "sending-paused": "cannot_send" };
+const NOTICES = { offline: "offline", "too-many-sends": "cannot_send", "sending-paused": "cannot_send" };
 const ENDINGS = ["unauthorized", "not-found", "not-pending", "blocked", "locked"];
 
 const page = element("page"), form = /** @type {HTMLFormElement} */ (element("check"));
 const { token = "", self = "", pickups, resendMs } = page.dataset;
 const service = new URL("../..", import.meta.url).href;
 const onDesktop = Boolean(document.getElementById("handoff")?.offsetParent);
+const twoDevices = onDesktop || new URLSearchParams(location.search).has("via");
 
 /** The keypad exists to give touch positions, so only a touch screen that may record gets it. */
 const offerKeypad = () => (element("keypad").hidden = !matchMedia("(pointer: coarse)").matches);
@@ -39,8 +40,9 @@ function enhance({ createCollector }) {
   }
 
   /** @param {TacitError} error */
-  function explain({ code, attemptsLeft }) {
+  function explain({ code, attemptsLeft, retryAfter = 0 }) {
     if (ENDINGS.includes(code) || attemptsLeft === 0) return reload();
+    if (code === "resend-too-soon") return countDown(retryAfter * 1000);
     if (code !== "wrong-code") return notify(NOTICES[code] ?? "trouble");
     notify("wrong", attemptsLeft);
     field.value = "";
@@ -79,7 +81,20 @@ function enhance({ createCollector }) {
   }
 
   /** @param {DeviceStatus} status */
-  const noteSent = ({ resend_in = 0 }) => countDown(resend_in * 1000);
+  function noteSent({ resend_in = 0, send_failed = false }) {
+    countDown(resend_in * 1000);
+    noteDelivery(send_failed);
+    setTimeout(look, FOLLOW_MS);
+  }
+
+  /** @param {boolean} failed whether the latest SMS is known not to arrive */
+  function noteDelivery(failed) {
+    [element("unsent").hidden, element("sent").hidden] = [!failed, failed];
+    field.setAttribute("aria-describedby", `${failed ? "unsent" : "sent"} notice`);
+    if (!failed) return;
+    withdraw("resent");
+    prompt?.skip(); // no buzz will come
+  }
 
   /** @param {boolean} prompted */
   function begin(prompted) {
@@ -89,7 +104,7 @@ function enhance({ createCollector }) {
     prompt = prompted && Number(pickups) ? createPrompt(collector, Number(pickups)) : undefined;
     perform(async () => {
       await consent?.();
-      const send = () => collector.ready().then(noteSent);
+      const send = async () => leaving || noteSent(await collector.ready());
       // A sensor that is merely silent may be slow to wake.
       const moves = started && [undefined, "silent"].includes((await started).unavailable.accelerometer);
       const [intro, entry] = [element("intro"), element("entry")];
@@ -127,15 +142,18 @@ function enhance({ createCollector }) {
   }
 
   /** @param {DeviceStatus} status */
-  function follow({ status, attempts_left }) {
-    if (document.querySelector('#notice [data-notice="offline"]')) notify();
+  function follow({ status, attempts_left, send_failed = false }) {
+    withdraw("offline");
     if (!["waiting", "pending"].includes(status) || attempts_left === 0) return reload();
+    noteDelivery(send_failed);
     if (!onDesktop || status !== "pending" || document.body.dataset.stage !== "waiting") return;
+    if (send_failed) return reload(); // the next stage has the button that resends
     [element("scan").hidden, element("following").hidden] = [true, false];
   }
 
   function look() {
-    if (busy || leaving) return;
+    const prompting = document.getElementById("prompt")?.hidden === false; // busy, but only waiting on the customer
+    if ((busy && !prompting) || leaving) return;
     collector.status().then(follow, (error) => (error.code === "offline" || ENDINGS.includes(error.code)) && explain(error));
   }
 
@@ -178,7 +196,8 @@ function enhance({ createCollector }) {
     }
   }
 
-  setInterval(look, onDesktop ? FOLLOW_MS : WATCH_MS);
+  if (!twoDevices) setTimeout(look, FOLLOW_MS);
+  setInterval(look, twoDevices ? FOLLOW_MS : WATCH_MS);
   document.addEventListener("visibilitychange", () => document.hidden || look());
   addEventListener("online", look);
   addEventListener("offline", () => notify("offline"));
