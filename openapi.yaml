@@ -14,6 +14,7 @@ security:
   - apiKey: []
 tags:
   - {name: Verifications, description: "Called by the bank's servers, with an API key."}
+  - {name: Sessions, description: "Trust that continues after the login. Called by the bank's servers, with an API key."}
   - {name: Users, description: "Called by the bank's servers, with an API key."}
   - {name: Device, description: "Called by the customer's phone, with one verification's device token. It never learns a score, a reason or the outcome."}
   - {name: Twilio Verify, description: "Twilio Verify v2's calls, for an integration that is moving over. They take forms, give Twilio's errors and check the code alone."}
@@ -160,6 +161,60 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
         "422": {$ref: "#/components/responses/Invalid"}
+
+  /v1/sessions:
+    post:
+      tags: [Sessions]
+      operationId: openSession
+      summary: Open a session
+      description: It needs a login that was approved or confirmed, and ends twelve hours after that login. Once a session has locked, only a later login can open another.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/SessionRequest"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Session"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+  /v1/sessions/{id}:
+    parameters: [{name: id, in: path, required: true, description: The session's id., schema: {type: string}}]
+    get:
+      tags: [Sessions]
+      operationId: getSession
+      summary: Read a session
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+  /v1/sessions/{id}/evidence:
+    parameters: [{name: id, in: path, required: true, description: The session's id., schema: {type: string}}]
+    post:
+      tags: [Sessions]
+      operationId: addWindow
+      summary: Send a window
+      description: About five seconds of motion from any of the user's devices. A repeat changes nothing, and a locked session stays locked.
+      parameters: [$ref: "#/components/parameters/Proof"]
+      requestBody: {$ref: "#/components/requestBodies/Evidence"}
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
+  /v1/sessions/{id}/end:
+    parameters: [{name: id, in: path, required: true, description: The session's id., schema: {type: string}}]
+    post:
+      tags: [Sessions]
+      operationId: endSession
+      summary: End a session
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
 
   /v1/users/{user_id}:
     parameters: [$ref: "#/components/parameters/UserID"]
@@ -360,6 +415,23 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Limited"}
+  /v1/device/window:
+    post:
+      tags: [Device]
+      operationId: deviceWindow
+      summary: Send a window of a session
+      description: The bearer token is the session's `session_token`, and a proof signs the session's id. The reply is the same whether or not the session has locked; 409 means that it has ended.
+      security: [deviceToken: []]
+      parameters: [$ref: "#/components/parameters/Proof"]
+      requestBody: {$ref: "#/components/requestBodies/Evidence"}
+      responses:
+        "204": {description: The window was taken.}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Invalid"}
   /v1/device/resend:
     post:
       tags: [Device]
@@ -543,6 +615,9 @@ components:
     Verification:
       description: The verification.
       content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}
+    Session:
+      description: The session.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
     DeviceStatus:
       description: What the device may know.
       content: {application/json: {schema: {$ref: "#/components/schemas/DeviceStatus"}}}
@@ -717,15 +792,7 @@ components:
         profile: {type: string, enum: [none, learning, ready]}
         policy_version: {type: string}
         model_version: {type: string}
-        signals:
-          type: array
-          items:
-            type: object
-            required: [name, score, reason]
-            properties:
-              name: {type: string}
-              score: {type: number, nullable: true, description: Null if the signal abstained.}
-              reason: {type: string}
+        signals: {type: array, items: {$ref: "#/components/schemas/Finding"}}
         gates:
           type: array
           description: Facts that made the outcome a step-up at best.
@@ -735,6 +802,46 @@ components:
             properties:
               name: {type: string}
               reason: {type: string}
+    Finding:
+      type: object
+      x-go-type: fusion.Finding
+      x-go-type-import: {path: github.com/tacit/tacit/fusion}
+      required: [name, score, reason]
+      properties:
+        name: {type: string}
+        score: {type: number, nullable: true, description: Null if the signal abstained.}
+        reason: {type: string}
+    SessionRequest:
+      type: object
+      additionalProperties: false
+      required: [verification_id]
+      properties:
+        verification_id: {type: string}
+        token: {type: boolean, description: "Asks for a `session_token`, so that a device can report directly."}
+    Session:
+      type: object
+      required: [id, status, trust, verification_id, user_id, created_at, ends_at]
+      properties:
+        id: {type: string}
+        status: {type: string, enum: [active, locked, ended]}
+        trust: {type: number, format: double, description: "From 0 to 1. Below 0.8, the session locks."}
+        verification_id: {type: string}
+        user_id: {type: string}
+        created_at: {type: string, format: date-time}
+        ends_at: {type: string, format: date-time}
+        session_token: {type: string, description: "Only the reply to the opening has it, if it was asked for."}
+        lock_id: {type: string, description: "The record of the latest lock. It reads and takes feedback as a verification does: `genuine` lifts the lock, and `fraud` ends the session."}
+        signals: {type: array, description: What was made of the window just sent., items: {$ref: "#/components/schemas/Finding"}}
+        windows: {type: array, description: "The latest windows, oldest first. The reply to a window leaves them out.", items: {$ref: "#/components/schemas/Window"}}
+    Window:
+      type: object
+      required: [at, trust, effect]
+      properties:
+        at: {type: string, format: date-time}
+        trust: {type: number, format: double, description: The trust after it.}
+        effect: {type: string, enum: [judged, silent, late, replayed, revoked_device, resumed], description: "`silent` had nothing to judge. `resumed` marks the end of a lock."}
+        source: {type: string}
+        score: {type: number, format: double, x-go-type-skip-optional-pointer: false}
     DeviceStatus:
       type: object
       required: [status]
@@ -792,6 +899,7 @@ components:
         user: {$ref: "#/components/schemas/User"}
         samples: {type: string, format: byte, description: "The profile in Tacit's own encoding: samples, devices, and the penalties that make up trust."}
         logins: {type: array, items: {$ref: "#/components/schemas/ExportedLogin"}}
+        sessions: {type: array, items: {$ref: "#/components/schemas/Session"}}
     ExportedLogin:
       type: object
       description: Evidence is as it is stored, with hashes in place of radio addresses and the device's id.
@@ -814,7 +922,7 @@ components:
       description: The body of an event webhook, which is signed as Standard Webhooks. Ignore types that you do not know.
       required: [type, timestamp, data]
       properties:
-        type: {type: string, enum: [verification.decided, verification.verdict, delivery.failed, alert.raised]}
+        type: {type: string, enum: [verification.decided, verification.verdict, delivery.failed, session.locked, alert.raised]}
         timestamp: {type: string, format: date-time, description: When it happened.}
         data:
           type: object
@@ -822,6 +930,7 @@ components:
           properties:
             tenant: {type: string}
             verification_id: {type: string}
+            session_id: {type: string}
             user_id: {type: string}
             status: {$ref: "#/components/schemas/Status"}
             purpose: {type: string}

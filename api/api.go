@@ -49,6 +49,11 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Post("/v1/verifications/{id}/cancel", a.bank(a.onVerification(service.Cancel)))
 	r.Post("/v1/verifications/{id}/feedback", a.bank(a.feedback))
 
+	r.Post("/v1/sessions", a.bank(a.openSession))
+	r.Get("/v1/sessions/{id}", a.bank(onSession(service.Session)))
+	r.Post("/v1/sessions/{id}/evidence", a.bank(a.addWindow))
+	r.Post("/v1/sessions/{id}/end", a.bank(onSession(service.EndSession)))
+
 	r.Get("/v1/users/{user_id}", a.bank(a.user))
 	r.Delete("/v1/users/{user_id}", a.bank(onUser(service.Erase)))
 	r.Delete("/v1/users/{user_id}/profile", a.bank(onUser(service.Forget)))
@@ -61,7 +66,7 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Post("/v1/numbers/erase", a.bank(onNumber(service.EraseNumber)))
 	r.Post(TwilioStatusPath+"{message_id}", a.serve(anyone, a.twilioStatus))
 
-	for _, action := range []string{"status", "consent", "ready", "evidence", "check", "resend"} {
+	for _, action := range []string{"status", "consent", "ready", "evidence", "check", "resend", "window"} {
 		r.Options("/v1/device/"+action, preflight)
 	}
 	r.Get("/v1/device/status", a.device(a.onVerification(service.Get)))
@@ -69,6 +74,7 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Post("/v1/device/ready", a.device(a.onVerification(service.Recording)))
 	r.Post("/v1/device/evidence", a.device(a.addEvidence))
 	r.Post("/v1/device/check", a.device(a.deviceCheck))
+	r.Post("/v1/device/window", a.device(a.addWindow))
 	r.Post("/v1/device/resend", a.device(a.onVerification(service.Resend)))
 
 	r.Post("/v2/Services/{ServiceSid}/Verifications", a.dialect(a.twilioCreate))

@@ -37,6 +37,8 @@ var problemTypes = map[refusal.Kind]problemType{
 	refusal.NotPending:        {http.StatusConflict, "The verification is no longer pending", ""},
 	refusal.NotSent:           {http.StatusConflict, "The code has not been sent", ""},
 	refusal.NoFeedback:        {http.StatusConflict, "This verification takes no feedback", ""},
+	refusal.NoSession:         {http.StatusConflict, "This verification cannot open a session", ""},
+	refusal.SessionEnded:      {http.StatusConflict, "The session has ended", ""},
 	refusal.OtherDevice:       {http.StatusConflict, "The verification is bound to another device", ""},
 	refusal.TooLarge:          {http.StatusRequestEntityTooLarge, "The request is too large", ""},
 	invalid:                   {http.StatusUnprocessableEntity, "A value cannot be accepted", ""},

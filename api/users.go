@@ -78,8 +78,12 @@ func (a *api) export(c *call) error {
 			return json.MarshalEncode(out, wire.ExportedLogin{Verification: *verification(v), Evidence: recorded})
 		}), out.WriteToken(jsontext.EndArray))
 	})
+	export := wire.Export{User: user(held.UserView), Samples: held.Samples}
+	for _, s := range held.Sessions {
+		export.Sessions = append(export.Sessions, session(s, true))
+	}
 	c.describe("application/json")
-	if err := json.MarshalWrite(c.writer, wire.Export{User: user(held.UserView), Samples: held.Samples}, json.WithMarshalers(logins)); err != nil {
+	if err := json.MarshalWrite(c.writer, export, json.WithMarshalers(logins)); err != nil {
 		a.logFailure(c, err)
 		panic(http.ErrAbortHandler) // a part must not pass for the whole
 	}

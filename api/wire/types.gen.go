@@ -142,6 +142,7 @@ func (e EventDataAlertKind) Valid() bool {
 const (
 	EventTypeAlertRaised         EventType = "alert.raised"
 	EventTypeDeliveryFailed      EventType = "delivery.failed"
+	EventTypeSessionLocked       EventType = "session.locked"
 	EventTypeVerificationDecided EventType = "verification.decided"
 	EventTypeVerificationVerdict EventType = "verification.verdict"
 )
@@ -153,9 +154,32 @@ func (e EventType) Valid() bool {
 		return true
 	case EventTypeDeliveryFailed:
 		return true
+	case EventTypeSessionLocked:
+		return true
 	case EventTypeVerificationDecided:
 		return true
 	case EventTypeVerificationVerdict:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for SessionStatus.
+const (
+	SessionStatusActive SessionStatus = "active"
+	SessionStatusEnded  SessionStatus = "ended"
+	SessionStatusLocked SessionStatus = "locked"
+)
+
+// Valid indicates whether the value is a known member of the SessionStatus enum.
+func (e SessionStatus) Valid() bool {
+	switch e {
+	case SessionStatusActive:
+		return true
+	case SessionStatusEnded:
+		return true
+	case SessionStatusLocked:
 		return true
 	default:
 		return false
@@ -396,6 +420,36 @@ func (e VerificationCase) Valid() bool {
 	}
 }
 
+// Defines values for WindowEffect.
+const (
+	WindowEffectJudged        WindowEffect = "judged"
+	WindowEffectLate          WindowEffect = "late"
+	WindowEffectReplayed      WindowEffect = "replayed"
+	WindowEffectResumed       WindowEffect = "resumed"
+	WindowEffectRevokedDevice WindowEffect = "revoked_device"
+	WindowEffectSilent        WindowEffect = "silent"
+)
+
+// Valid indicates whether the value is a known member of the WindowEffect enum.
+func (e WindowEffect) Valid() bool {
+	switch e {
+	case WindowEffectJudged:
+		return true
+	case WindowEffectLate:
+		return true
+	case WindowEffectReplayed:
+		return true
+	case WindowEffectResumed:
+		return true
+	case WindowEffectRevokedDevice:
+		return true
+	case WindowEffectSilent:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ListVerificationsParamsOutcome.
 const (
 	ListVerificationsParamsOutcomeApprove ListVerificationsParamsOutcome = "approve"
@@ -524,7 +578,8 @@ type Event struct {
 			// Status `sent` was taken by the gateway, and `failed` refused by it. `delivered` and `undelivered` are Twilio's later reports. `unknown` may or may not have gone out, and is not tried again. `dropped` was still queued when the code expired or was used.
 			Status DeliveryStatus `json:"status"`
 		} `json:"delivery,omitempty,omitzero"`
-		Purpose string `json:"purpose,omitempty,omitzero"`
+		Purpose   string `json:"purpose,omitempty,omitzero"`
+		SessionID string `json:"session_id,omitempty,omitzero"`
 
 		// Status `approved`, `step_up` and `denied` follow a right code. `failed` follows too many wrong ones, or a changed transaction.
 		Status Status `json:"status,omitempty,omitzero"`
@@ -560,8 +615,9 @@ type Export struct {
 	Logins []ExportedLogin `json:"logins"`
 
 	// Samples The profile in Tacit's own encoding: samples, devices, and the penalties that make up trust.
-	Samples []byte `json:"samples,omitempty,omitzero"`
-	User    User   `json:"user"`
+	Samples  []byte    `json:"samples,omitempty,omitzero"`
+	Sessions []Session `json:"sessions,omitempty,omitzero"`
+	User     User      `json:"user"`
 }
 
 // ExportedLogin Evidence is as it is stored, with hashes in place of radio addresses and the device's id.
@@ -574,6 +630,9 @@ type ExportedLogin struct {
 type FeedbackRequest struct {
 	Verdict Verdict `json:"verdict"`
 }
+
+// Finding defines model for Finding.
+type Finding = fusion.Finding
 
 // PhoneRequest defines model for PhoneRequest.
 type PhoneRequest struct {
@@ -608,6 +667,41 @@ type Problem struct {
 
 	// VerificationStatus Comes with `not-pending`.
 	VerificationStatus string `json:"verification_status,omitempty,omitzero"`
+}
+
+// Session defines model for Session.
+type Session struct {
+	CreatedAt time.Time `json:"created_at"`
+	EndsAt    time.Time `json:"ends_at"`
+	ID        string    `json:"id"`
+
+	// LockID The record of the latest lock. It reads and takes feedback as a verification does: `genuine` lifts the lock, and `fraud` ends the session.
+	LockID string `json:"lock_id,omitempty,omitzero"`
+
+	// SessionToken Only the reply to the opening has it, if it was asked for.
+	SessionToken string `json:"session_token,omitempty,omitzero"`
+
+	// Signals What was made of the window just sent.
+	Signals []Finding     `json:"signals,omitempty,omitzero"`
+	Status  SessionStatus `json:"status"`
+
+	// Trust From 0 to 1. Below 0.8, the session locks.
+	Trust          float64 `json:"trust"`
+	UserID         string  `json:"user_id"`
+	VerificationID string  `json:"verification_id"`
+
+	// Windows The latest windows, oldest first. The reply to a window leaves them out.
+	Windows []Window `json:"windows,omitempty,omitzero"`
+}
+
+// SessionStatus defines model for Session.Status.
+type SessionStatus string
+
+// SessionRequest defines model for SessionRequest.
+type SessionRequest struct {
+	// Token Asks for a `session_token`, so that a device can report directly.
+	Token          bool   `json:"token,omitempty,omitzero"`
+	VerificationID string `json:"verification_id"`
 }
 
 // StartRequest defines model for StartRequest.
@@ -868,6 +962,22 @@ type VerificationPage struct {
 	Verifications []Verification `json:"verifications"`
 }
 
+// Window defines model for Window.
+type Window struct {
+	At time.Time `json:"at"`
+
+	// Effect `silent` had nothing to judge. `resumed` marks the end of a lock.
+	Effect WindowEffect `json:"effect"`
+	Score  *float64     `json:"score,omitempty"`
+	Source string       `json:"source,omitempty,omitzero"`
+
+	// Trust The trust after it.
+	Trust float64 `json:"trust"`
+}
+
+// WindowEffect `silent` had nothing to judge. `resumed` marks the end of a lock.
+type WindowEffect string
+
 // IdempotencyKey defines model for IdempotencyKey.
 type IdempotencyKey = string
 
@@ -923,6 +1033,20 @@ type DeviceCheckParams struct {
 
 // DeviceEvidenceParams defines parameters for DeviceEvidence.
 type DeviceEvidenceParams struct {
+	// TacitProof The device's P-256 public key, a dot, and its signature of `tacit-proof-v1`, a newline, the verification's id, a newline
+	// and the body. Once a learnt device has proved a key, evidence that only names its id counts as an unknown device.
+	TacitProof Proof `json:"Tacit-Proof,omitempty,omitzero"`
+}
+
+// DeviceWindowParams defines parameters for DeviceWindow.
+type DeviceWindowParams struct {
+	// TacitProof The device's P-256 public key, a dot, and its signature of `tacit-proof-v1`, a newline, the verification's id, a newline
+	// and the body. Once a learnt device has proved a key, evidence that only names its id counts as an unknown device.
+	TacitProof Proof `json:"Tacit-Proof,omitempty,omitzero"`
+}
+
+// AddWindowParams defines parameters for AddWindow.
+type AddWindowParams struct {
 	// TacitProof The device's P-256 public key, a dot, and its signature of `tacit-proof-v1`, a newline, the verification's id, a newline
 	// and the body. Once a learnt device has proved a key, evidence that only names its id counts as an unknown device.
 	TacitProof Proof `json:"Tacit-Proof,omitempty,omitzero"`
@@ -1006,11 +1130,20 @@ type DeviceConsentJSONRequestBody = ConsentRequest
 // DeviceEvidenceJSONRequestBody defines body for DeviceEvidence for application/json ContentType.
 type DeviceEvidenceJSONRequestBody = Evidence
 
+// DeviceWindowJSONRequestBody defines body for DeviceWindow for application/json ContentType.
+type DeviceWindowJSONRequestBody = Evidence
+
 // EraseNumberJSONRequestBody defines body for EraseNumber for application/json ContentType.
 type EraseNumberJSONRequestBody = PhoneRequest
 
 // UnlockNumberJSONRequestBody defines body for UnlockNumber for application/json ContentType.
 type UnlockNumberJSONRequestBody = PhoneRequest
+
+// OpenSessionJSONRequestBody defines body for OpenSession for application/json ContentType.
+type OpenSessionJSONRequestBody = SessionRequest
+
+// AddWindowJSONRequestBody defines body for AddWindow for application/json ContentType.
+type AddWindowJSONRequestBody = Evidence
 
 // ConfirmPhoneJSONRequestBody defines body for ConfirmPhone for application/json ContentType.
 type ConfirmPhoneJSONRequestBody = PhoneRequest

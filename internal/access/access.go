@@ -59,7 +59,7 @@ func (s *Service) Open(ctx context.Context, analyst store.Analyst, tenant *store
 
 func (s *Service) open(tx *store.Tx, analyst store.Analyst, tenant *store.Tenant) (string, error) {
 	token, now, settings := rand.Text(), s.Now(), s.settings()
-	return token, tx.OpenSession(token, store.SignIn{
+	return token, tx.OpenSignIn(token, store.SignIn{
 		Analyst: analyst, Tenant: tenant, Lapses: now.Add(min(settings.Idle, settings.Life)), Ends: now.Add(settings.Life),
 	})
 }
@@ -104,7 +104,7 @@ func (s *Service) Session(ctx context.Context, token string) (*Session, error) {
 		now    = s.Now()
 	)
 	err := s.Store.Read(ctx, func(tx *store.Tx) (err error) {
-		if stored, err = tx.Session(token, now); err == nil {
+		if stored, err = tx.SignIn(token, now); err == nil {
 			posts, err = tx.Posts(stored.Analyst)
 		}
 		return err
@@ -119,7 +119,7 @@ func (s *Service) Session(ctx context.Context, token string) (*Session, error) {
 		return nil, ErrSignedOut
 	}
 	if lapses := now.Add(min(s.settings().Idle, stored.Ends.Sub(now))); lapses.Sub(stored.Lapses) >= extendEvery {
-		if err := s.Store.Write(ctx, func(tx *store.Tx) error { return tx.ExtendSession(token, lapses) }); err != nil {
+		if err := s.Store.Write(ctx, func(tx *store.Tx) error { return tx.ExtendSignIn(token, lapses) }); err != nil {
 			return nil, err
 		}
 	}
@@ -149,14 +149,14 @@ func (s *Service) Switch(ctx context.Context, session *Session, tenant int64) er
 		if err := s.log(tx, session.Analyst, "sign in", "by switching tenant", post); err != nil {
 			return err
 		}
-		return tx.MoveSession(session.token, post.Tenant)
+		return tx.MoveSignIn(session.token, post.Tenant)
 	})
 }
 
 // SignOut ends the session of a token, if it has one.
 func (s *Service) SignOut(ctx context.Context, token string) error {
 	return s.Store.Write(ctx, func(tx *store.Tx) error {
-		stored, err := tx.Session(token, s.Now())
+		stored, err := tx.SignIn(token, s.Now())
 		if errors.Is(err, store.ErrNotFound) {
 			return nil
 		} else if err != nil {
@@ -165,6 +165,6 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 		if err := s.log(tx, stored.Analyst, "sign out", "", store.Post{Tenant: stored.Tenant}); err != nil {
 			return err
 		}
-		return tx.CloseSession(token)
+		return tx.CloseSignIn(token)
 	})
 }

@@ -15,7 +15,7 @@ import (
 // token of one verification.
 type Caller struct {
 	Key store.APIKey
-	// Verification is set for a device.
+	// Verification is set for a device, to the id of the verification or the session that its token is for.
 	Verification string
 	// Service is set for a call in the Twilio Verify dialect.
 	Service string
@@ -46,7 +46,7 @@ func (s *Service) Device(token string) (Caller, error) {
 	return Caller{Verification: id}, nil
 }
 
-// DeviceToken returns a verification's token: its id and a 144-bit MAC of it, so
+// DeviceToken returns the token of a verification or a session: its id and a 144-bit MAC of it, so
 // that nothing need be stored.
 func (s *Service) DeviceToken(verification string) string {
 	mac := s.opt.Store.Keys().Root.Derive("device token", verification)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -16,6 +18,17 @@ const (
 // consented reports whether a verification accepts evidence.
 func consented(v *store.Verification) bool {
 	return !v.Withheld && (v.User.Consent != nil || offerStands(v))
+}
+
+// mayCollect refuses evidence that the customer has not agreed to.
+func (st *step) mayCollect(recorded *evidence.Evidence) error {
+	switch {
+	case !consented(st.v):
+		return refusal.New(refusal.NoConsent, "the customer has not agreed to evidence being collected")
+	case recorded.Breath != nil:
+		return refusal.New(refusal.NoConsent, "audio needs a consent of its own, which has not been given; leave out breath")
+	}
+	return nil
 }
 
 // offerStands reports whether the customer said yes on the device, and consent

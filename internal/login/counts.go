@@ -31,5 +31,8 @@ func (st *step) countDecision() {
 
 // countLogin counts a decided login under its present verdict, or with -1 takes it out again.
 func (st *step) countLogin(n int) {
+	if st.v.LockOf != "" {
+		return
+	}
 	st.tx.Tally(st.tenant, st.v.Created, tally.ShapeOf(st.v.Decision, string(st.v.Verdict)).Key(), n)
 }

@@ -55,6 +55,9 @@ func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 	if v.Decision.Outcome == fusion.Approve {
 		adoptNumber(v)
 		st.learnKey(uploads, profile)
+		if err := st.resumeOnDevice(); err != nil {
+			return err
+		}
 	}
 	if err := st.tx.SaveProfile(user, profile); err != nil {
 		return err

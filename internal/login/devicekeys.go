@@ -18,7 +18,7 @@ func (st *step) noteKey(layer *store.Layer, upload Upload) error {
 		if upload.Evidence.DeviceID() == "" {
 			return input.Invalid("device.id", "is required in signed evidence")
 		}
-		key = st.tenant.HashDevice("key " + upload.Key)
+		key = st.hashKey(upload.Key)
 	}
 	switch {
 	case layer.Evidence == nil, !st.caller.isDevice() && key != "":
@@ -28,6 +28,8 @@ func (st *step) noteKey(layer *store.Layer, upload Upload) error {
 	}
 	return nil
 }
+
+func (st *step) hashKey(key string) string { return st.tenant.HashDevice("key " + key) }
 
 // challengeDevice makes a device that names a keyed id, without that key, a
 // different device. It is then unknown, and can be confirmed like any other.

@@ -18,6 +18,7 @@ const (
 	eventDecided        = "verification.decided"
 	eventVerdict        = "verification.verdict"
 	eventDeliveryFailed = "delivery.failed"
+	eventSessionLocked  = "session.locked"
 	eventAlert          = "alert.raised"
 )
 
@@ -38,6 +39,7 @@ type event struct {
 type eventData struct {
 	Tenant       string               `json:"tenant"`
 	Verification string               `json:"verification_id,omitzero"`
+	Session      string               `json:"session_id,omitzero"`
 	UserID       string               `json:"user_id,omitzero"`
 	Status       otp.Status           `json:"status,omitzero"`
 	Purpose      string               `json:"purpose,omitzero"`

@@ -46,13 +46,11 @@ func (st *step) hold(uploads *store.Uploads) error {
 // gather returns the verification's evidence with an upload, if there is one, merged in.
 func (st *step) gather(upload Upload) (*store.Uploads, error) {
 	uploads, err := st.tx.Uploads(st.v)
-	switch {
-	case err != nil, upload.Evidence == nil:
+	if err != nil || upload.Evidence == nil {
 		return uploads, err
-	case !consented(st.v):
-		return nil, refusal.New(refusal.NoConsent, "the customer has not agreed to evidence being collected")
-	case upload.Evidence.Breath != nil:
-		return nil, refusal.New(refusal.NoConsent, "audio needs a consent of its own, which has not been given; leave out breath")
+	}
+	if err := st.mayCollect(upload.Evidence); err != nil {
+		return nil, err
 	}
 	hidden := upload.Evidence.Pseudonymise(st.v.User.RadioHasher(), st.tenant.HashDevice)
 	layer := &uploads.Bank

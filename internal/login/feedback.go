@@ -66,10 +66,15 @@ func (st *step) judge() error {
 	case store.Unsure:
 		engine.Reopen(profile, login, *v.Decision, v.Learn)
 	}
-	if v.Verdict == store.Genuine || v.Verdict == store.Unsure && v.Decision.Outcome == fusion.Approve {
+	if err := st.judgeSessions(); err != nil {
+		return err
+	}
+	switch {
+	case v.LockOf != "": // no code went to any number
+	case v.Verdict == store.Genuine, v.Verdict == store.Unsure && v.Decision.Outcome == fusion.Approve:
 		adoptNumber(v)
 		st.learnKey(uploads, profile)
-	} else {
+	default:
 		disownNumber(v)
 		disownKey(v)
 	}

@@ -2,6 +2,7 @@ package login
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/tacit/tacit/fusion"
@@ -65,7 +66,8 @@ func (s *Service) visit(ctx context.Context, c Caller, filter store.Filter, most
 type Holding struct {
 	*UserView
 	// Samples is the profile in its stored encoding, or nil.
-	Samples []byte
+	Samples  []byte
+	Sessions []*SessionView
 	// owners are the refs under which the user's logins are kept: their own, and
 	// those of their numbers for code-only ones.
 	owners []store.Ref
@@ -82,6 +84,13 @@ func (s *Service) Holding(ctx context.Context, c Caller, id string) (*Holding, e
 		numbers, err := tx.NumbersOf(user)
 		if err != nil {
 			return err
+		}
+		sessions, err := tx.SessionsOf(user, "", "", math.MaxInt32)
+		if err != nil {
+			return err
+		}
+		for _, session := range sessions {
+			h.Sessions = append(h.Sessions, s.stepFor(tx, user.Tenant).sessionView(session))
 		}
 		h.owners = []store.Ref{user.Ref}
 		for _, number := range numbers {

@@ -27,6 +27,8 @@ const (
 	NoFeedback        Kind = "feedback-closed"
 	NoConsent         Kind = "no-consent"
 	OtherDevice       Kind = "other-device"
+	NoSession         Kind = "cannot-open-session"
+	SessionEnded      Kind = "session-ended"
 	CaseChanged       Kind = "case-changed"
 	KeyReused         Kind = "idempotency-key-reused"
 	Blocked           Kind = "blocked"

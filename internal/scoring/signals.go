@@ -15,6 +15,8 @@ type listing struct {
 	// conduct is set if the signal measures the person rather than their
 	// circumstances, and so can support a denial.
 	conduct bool
+	// continuous is set if the signal also judges the windows of a session.
+	continuous bool
 }
 
 // listed holds every learnt signal, in the order in which they are reported.

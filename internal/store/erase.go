@@ -54,6 +54,7 @@ func (tx *Tx) eraseUser(u *User, now time.Time) error {
 		`DELETE FROM notes WHERE case_id IN (SELECT id FROM cases WHERE user_ref = ?)`,
 		`UPDATE cases SET user_ref = NULL, amount = 0, currency = '', version = version + 1 WHERE user_ref = ?`,
 		`UPDATE verifications SET user_ref = NULL, number_ref = NULL, device_ref = NULL, case_reason = NULL, sealed = NULL WHERE user_ref = ?`,
+		`DELETE FROM sessions WHERE user_ref = ?`,
 		`DELETE FROM events WHERE user_ref = ?`,
 		`DELETE FROM profiles WHERE user_ref = ?`,
 		`DELETE FROM users WHERE ref = ?`,

@@ -11,7 +11,7 @@ const purgeBatch = 200
 // expiring maps each table that has a keep_until column to its key.
 var expiring = map[string]string{
 	"evidence": "verification_id", "replies": "ref", "numbers": "ref", "users": "ref", "traffic": "tenant_id, scope", "alerts": "id",
-	"tallies": "tenant_id, day", "sign_ins": "hash", "sign_in_links": "hash", "sign_in_tries": "hash",
+	"sessions": "id", "tallies": "tenant_id, day", "sign_ins": "hash", "sign_in_links": "hash", "sign_in_tries": "hash",
 }
 
 // Purge deletes whatever has passed the time until which it was to be kept. The

@@ -20,14 +20,14 @@ type SignIn struct {
 	Lapses, Ends time.Time
 }
 
-// OpenSession stores a console session.
-func (tx *Tx) OpenSession(token string, s SignIn) error {
+// OpenSignIn stores a console session.
+func (tx *Tx) OpenSignIn(token string, s SignIn) error {
 	return tx.exec(`INSERT INTO sign_ins (hash, analyst_id, tenant_id, ends_at, keep_until) VALUES (?, ?, ?, ?, ?)`,
 		tokenHash(token), s.Analyst.ID, s.Tenant.ID, millis(s.Ends), millis(s.Lapses))
 }
 
-// Session returns a live console session.
-func (tx *Tx) Session(token string, now time.Time) (s SignIn, err error) {
+// SignIn returns a live console session.
+func (tx *Tx) SignIn(token string, now time.Time) (s SignIn, err error) {
 	var tenant int64
 	if err := tx.get(`SELECT a.id, a.name, s.tenant_id, s.keep_until, s.ends_at FROM sign_ins s JOIN analysts a ON a.id = s.analyst_id
 		WHERE s.hash = ? AND s.keep_until > ?`,
@@ -38,18 +38,18 @@ func (tx *Tx) Session(token string, now time.Time) (s SignIn, err error) {
 	return s, err
 }
 
-// ExtendSession sets when a session lapses.
-func (tx *Tx) ExtendSession(token string, lapses time.Time) error {
+// ExtendSignIn sets when a session lapses.
+func (tx *Tx) ExtendSignIn(token string, lapses time.Time) error {
 	return tx.exec(`UPDATE sign_ins SET keep_until = ? WHERE hash = ?`, millis(lapses), tokenHash(token))
 }
 
-// MoveSession sets the tenant in which a session works.
-func (tx *Tx) MoveSession(token string, t *Tenant) error {
+// MoveSignIn sets the tenant in which a session works.
+func (tx *Tx) MoveSignIn(token string, t *Tenant) error {
 	return tx.exec(`UPDATE sign_ins SET tenant_id = ? WHERE hash = ?`, t.ID, tokenHash(token))
 }
 
-// CloseSession ends a session, if there is one.
-func (tx *Tx) CloseSession(token string) error {
+// CloseSignIn ends a session, if there is one.
+func (tx *Tx) CloseSignIn(token string) error {
 	return tx.exec(`DELETE FROM sign_ins WHERE hash = ?`, tokenHash(token))
 }
 

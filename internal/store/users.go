@@ -42,6 +42,9 @@ type Personal struct {
 	Consent      *Consent        `cbor:",omitzero"`
 	// DeviceKeys holds the key that each learnt device has proved, by its hashed id.
 	DeviceKeys map[string]DeviceKey `cbor:",omitempty"`
+	// SessionLocked is when a session of the user's last locked, unless the owner has
+	// confirmed that since. No earlier login can open another.
+	SessionLocked time.Time `cbor:",omitzero"`
 	// SIMConfirmed is the time of the last login that the bank confirmed despite a new SIM.
 	SIMConfirmed time.Time `cbor:",omitzero"`
 	// Withdrawn is when consent was last withdrawn.

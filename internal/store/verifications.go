@@ -51,6 +51,9 @@ type Private struct {
 	ReturnURL string `cbor:",omitzero"`
 	// Service is the Twilio Verify service of a code-only verification, and "" for any other.
 	Service string `cbor:",omitzero"`
+	// LockOf is set if this is no login, but the record of a session's lock. As a
+	// step-up, it is reviewed, judged and kept just as a login is.
+	LockOf string `cbor:",omitzero"`
 	// Watched holds the times of the sends that the pumping guards counted.
 	Watched []time.Time `cbor:",omitzero"`
 	// Learn is unset if the login must not teach.

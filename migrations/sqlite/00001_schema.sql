@@ -227,3 +227,17 @@ CREATE TABLE sign_in_tries (
     tries      INTEGER NOT NULL,
     keep_until INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- Sessions that follow a login.
+CREATE TABLE sessions (
+    id              TEXT NOT NULL UNIQUE, -- sorts by time
+    tenant_id       INTEGER NOT NULL,
+    user_ref        BLOB NOT NULL,
+    verification_id TEXT NOT NULL,
+    status          TEXT NOT NULL,        -- stays as it was when the session's time runs out
+    keep_until      INTEGER NOT NULL,
+    sealed          BLOB NOT NULL
+) STRICT;
+CREATE INDEX sessions_of_user ON sessions (user_ref, id);
+CREATE INDEX sessions_of_verification ON sessions (verification_id, id);
+CREATE INDEX sessions_to_purge ON sessions (keep_until);

@@ -1,0 +1,146 @@
+package login
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tacit/tacit/fusion"
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/refusal"
+	"github.com/tacit/tacit/internal/store"
+)
+
+// What a session remembers, in windows. At one every five seconds, that is ten
+// minutes of curve, four of fingerprints and an hour of digests.
+const (
+	keptReadings = 120
+	keptPrints   = 48
+	keptDigests  = 720
+	keptClocks   = 10
+)
+
+// A session's first few windows teach, since few logins are made on the move.
+// They must come while whoever passed the login still has the device.
+const (
+	teachingTime    = 2 * time.Minute
+	teachingWindows = 3
+)
+
+// restartMS is how near zero a window must start to be taken for a new recording.
+const restartMS = 1000
+
+// AddWindow judges a few seconds of evidence, and moves the session's trust. A
+// locked session ignores it: nothing that the holder does can lift a lock.
+func (s *Service) AddWindow(ctx context.Context, c Caller, id string, upload Upload) (*SessionView, error) {
+	var findings []fusion.Finding
+	view, err := s.changeSession(ctx, c, id, func(st *step, session *store.Session) (err error) {
+		if session.StatusAt(st.now) == store.Ended {
+			return refusal.New(refusal.SessionEnded, "the session has ended")
+		}
+		if st.v, err = st.tx.Verification(session.Verification); err != nil {
+			return err
+		}
+		st.v.User = session.User
+		if err := st.mayCollect(upload.Evidence); err != nil || session.Status == store.Locked {
+			return err
+		}
+		findings, err = st.watch(session, upload)
+		return err
+	})
+	if err == nil {
+		view.Findings = findings
+	}
+	return view, err
+}
+
+func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, error) {
+	recorded := upload.Evidence.Pseudonymise(session.User.RadioHasher(), st.tenant.HashDevice)
+	whole := store.DigestOf(recorded)
+	digest := binary.BigEndian.Uint32(whole[:])
+	if slices.Contains(session.Digests, digest) {
+		return nil, nil // a retry counts neither for nor against
+	}
+	profile, err := st.tx.Profile(session.User)
+	if err != nil {
+		return nil, err
+	}
+	window := st.opt.Engine.Watch(profile, recorded, session.Prints)
+	reading, score := store.Reading{At: st.now, Kind: kindOf(recorded), Effect: store.Judged, Score: window.Score}, *cmp.Or(window.Score, new(0.0))
+	switch late := advanceClock(session, recorded); {
+	case profile.Revoked(recorded.DeviceID()):
+		reading.Effect, score = store.Revoked, math.Inf(-1)
+	case late: // which an honest device's overlapping window is, though it repeats another's detail
+		reading.Effect, score = store.Late, min(0, score)
+	case window.Replay:
+		reading.Effect, score = store.Replayed, math.Inf(-1)
+	case window.Fault:
+		score = min(0, score)
+	case window.Score == nil:
+		reading.Effect = store.Silent
+	}
+	session.Trust = fusion.PaceOf(reading.Kind).Move(session.Trust, score)
+	session.Digests, session.Prints = latest(append(session.Digests, digest), keptDigests), latest(append(session.Prints, window.Prints...), keptPrints)
+	note(session, reading)
+
+	switch trusted := reading.Effect == store.Silent || reading.Effect == store.Judged && score > 0; {
+	case session.Trust < fusion.SessionLock:
+		err = st.lock(session, window, recorded, reading.Effect, st.opt.Engine.Describe(profile).State)
+	case trusted && st.mayTeach(session, recorded, upload.Key) && st.opt.Engine.Extend(profile, st.v.ID, window):
+		session.Taught++
+		err = st.tx.SaveProfile(session.User, profile)
+	}
+	return window.Findings, err
+}
+
+func latest[T any](all []T, most int) []T { return all[max(0, len(all)-most):] }
+
+// note adds to the curve. A run of windows with nothing to judge is kept as its two ends.
+func note(session *store.Session, reading store.Reading) {
+	n := len(session.Curve)
+	if n >= 2 && reading.Effect == store.Silent && session.Curve[n-1].Effect == store.Silent && session.Curve[n-2].Effect == store.Silent {
+		session.Curve = session.Curve[:n-1]
+	}
+	reading.Trust = session.Trust
+	session.Curve = latest(append(session.Curve, reading), keptReadings)
+}
+
+// kindOf is the device that moved: a watch only if nothing else did.
+func kindOf(recorded *evidence.Evidence) (kind evidence.Kind) {
+	for _, s := range recorded.Motion {
+		if kind == "" || kind == evidence.Watch {
+			kind = s.Source
+		}
+	}
+	return kind
+}
+
+// advanceClock notes where a device's window ends, and reports whether it is late:
+// whether it starts before the last one ended, in the same recording.
+func advanceClock(session *store.Session, recorded *evidence.Evidence) (late bool) {
+	from, to := math.Inf(1), 0.0
+	for _, s := range recorded.Motion {
+		if len(s.T) > 0 {
+			from, to = min(from, s.T[0]), max(to, s.T[len(s.T)-1])
+		}
+	}
+	device := recorded.DeviceID() + " " + string(kindOf(recorded))
+	const jitterMS = 250 // two sensors do not cut their windows at the same instant
+	if late = from >= restartMS && from+jitterMS < session.Clocks[device]; late || to == 0 {
+		return late
+	}
+	if session.Clocks == nil || len(session.Clocks) > keptClocks {
+		session.Clocks = map[string]float64{}
+	}
+	session.Clocks[device] = to
+	return false
+}
+
+func (st *step) mayTeach(session *store.Session, recorded *evidence.Evidence, key string) bool {
+	known, keyed := session.User.DeviceKeys[st.v.Device]
+	return session.Taught < teachingWindows && st.now.Before(st.v.Decided.Add(teachingTime)) && session.Trust >= fusion.SessionStart &&
+		recorded.DeviceID() == st.v.Device && (!keyed || known.Key == st.hashKey(key))
+}
