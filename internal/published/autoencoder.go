@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
+
+	"github.com/tacit/tacit/internal/nn"
 )
 
 const (
@@ -69,12 +70,9 @@ func (a *autoencoder) loss(f features) float64 {
 	return miss * miss
 }
 
-// training admits one goroutine at a time to gorgonia, whose pools are shared.
-var training sync.Mutex
-
 func trainAutoencoder(captures []features) (*autoencoder, error) {
-	training.Lock()
-	defer training.Unlock()
+	nn.Gorgonia.Lock()
+	defer nn.Gorgonia.Unlock()
 	rng := rand.New(rand.NewPCG(1, 1))
 	a := &autoencoder{newLayer(inputs, hiddenUnits, rng), newLayer(hiddenUnits, inputs, rng)}
 
