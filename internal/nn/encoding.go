@@ -18,7 +18,7 @@ const (
 )
 
 func (d Design) header() []byte {
-	described := fmt.Append(nil, d.Input.Steps, d.Input.Channels, d.Layers)
+	described := fmt.Append(nil, d.Input.Channels, d.Layers)
 	return binary.LittleEndian.AppendUint32([]byte{format}, crc32.ChecksumIEEE(described))
 }
 
@@ -33,7 +33,8 @@ func (n *Network) Encode() []byte {
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
-// Decode returns the network of a design and its encoded weights.
+// Decode returns the network of a design and its encoded weights. The design may
+// have more or fewer steps than in training, if it needs the same weights.
 func Decode(d Design, data []byte) (*Network, error) {
 	n, err := layOut(d)
 	if err != nil {

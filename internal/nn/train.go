@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"gorgonia.org/gorgonia"
@@ -87,7 +88,7 @@ func (n *Network) lesson(c Course, rng *rand.Rand) (*lesson, error) {
 	embeddings, weights := g.network(n, g.matrix(l.inputs, n.design.Input.Channels))
 	width := n.output.Channels
 	centres := g.matrix(parameter{c.Classes, width, 0, 1 / math.Sqrt(float64(width))}.draw(rng), width)
-	l.weights = append(weights, centres)
+	l.weights = slices.Concat(weights, gorgonia.Nodes{centres})
 
 	answers := g.matrix(l.answers, c.Classes)
 	cosines := g.must(gorgonia.Mul(embeddings, g.must(gorgonia.Transpose(g.normalise(centres)))))
