@@ -3,6 +3,7 @@ package pickup
 import (
 	"slices"
 
+	"github.com/tacit/tacit/behavior/gait/walk"
 	"github.com/tacit/tacit/behavior/motion"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/signal"
@@ -47,11 +48,14 @@ var (
 	still    = signal.Absence{Cause: "still", Reason: "The device hardly moved."}
 	jolted   = signal.Absence{Cause: "jolt", Reason: "The readings jump, as from a knock or a stalled sensor, but show no pickup."}
 	restless = signal.Absence{Cause: "restless", Reason: "The device never came to rest, so no pickup stands out."}
+	walking  = signal.Absence{Cause: restless.Cause, Reason: "The movement was part of a walk, so it is judged as gait."}
 )
 
 // lift is a pickup within an unbroken run of readings.
 type lift struct {
 	motion.Movement
+	// fromMS is the time of the first frame.
+	fromMS float64
 	// raw is the accelerometer as resampled; accel and gyro are smoothed, and
 	// gyro is nil if there is none.
 	raw, accel, gyro motion.Series
@@ -76,7 +80,16 @@ func locate(e *evidence.Evidence, source evidence.Kind) (*lift, signal.Absence) 
 	if best == nil && runs > 1 {
 		why = broken
 	}
+	if best != nil && best.inWalk(e, source) {
+		return nil, walking
+	}
 	return best, why
+}
+
+// inWalk reports whether the movement overlaps the window that gait judges.
+func (l *lift) inWalk(e *evidence.Evidence, source evidence.Kind) bool {
+	spans, _ := walk.Locate(e, source)
+	return len(spans) > 0 && spans[0].Overlaps(l.fromMS+float64(l.Onset*motion.StepMS), l.fromMS+float64(l.End*motion.StepMS))
 }
 
 func liftIn(run motion.Run, accel, gyro *evidence.Stream, source evidence.Kind) (*lift, signal.Absence) {
@@ -90,7 +103,7 @@ func liftIn(run motion.Run, accel, gyro *evidence.Stream, source evidence.Kind) 
 	if err != nil {
 		return nil, broken
 	}
-	l := &lift{raw: raw, accel: raw.Smooth(motion.SmoothRadius), gyro: rotation(gyro, run)}
+	l := &lift{fromMS: run.FromMS, raw: raw, accel: raw.Smooth(motion.SmoothRadius), gyro: rotation(gyro, run)}
 	activity := motion.MeasureActivity(l.accel, l.gyro)
 	floor := activity.Floor()
 	if l.Movement = activity.Strongest(floor); l.Peak < stillRate {

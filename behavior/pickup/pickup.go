@@ -108,17 +108,9 @@ func (Signal) Explain(match signal.Match, score float64) string {
 	case wrist:
 		movement = "was raised"
 	}
-	// Within this many nats of zero, the odds move by less than a third.
-	const telling = 0.25
-	verdict := "is neither clearly like nor unlike"
-	if score >= telling {
-		verdict = "is like"
-	} else if score <= -telling {
-		verdict = "is unlike"
-	}
 	earlier := "one earlier pickup"
 	if n, _ := match.Detail.(int); n > 1 {
 		earlier = fmt.Sprintf("%d earlier pickups", n)
 	}
-	return fmt.Sprintf("The way the %s %s %s the owner's %s of that kind.", source, movement, verdict, earlier)
+	return fmt.Sprintf("The way the %s %s %s the owner's %s of that kind.", source, movement, signal.Likeness(score), earlier)
 }

@@ -116,7 +116,7 @@ func (s *scorer) compare(probe signal.Sample, own []signal.Sample) (signal.Match
 // ordinary, or if the device never gives it a sample.
 func (s *scorer) absence(reason string, times int, recent history) verdict {
 	rarity := fusion.Rarity(times, len(recent))
-	if rarity == 0 || recent.sampled(s.Name) == 0 {
+	if rarity == 0 || s.Occasional || recent.sampled(s.Name) == 0 {
 		return verdict{Finding: fusion.Abstained(s.Name, reason)}
 	}
 	reason = fmt.Sprintf("%s That happened in %d of this device's last %d logins.", reason, times, len(recent))

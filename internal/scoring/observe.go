@@ -116,7 +116,7 @@ func (o *Observation) lesson() (lesson, bool) {
 			l.notes = append(l.notes, note{signal: name, kind: sample.Kind, data: sample.Data})
 			teaches = true
 		}
-		if len(r.samples) == 0 && r.fault == nil {
+		if len(r.samples) == 0 && r.fault == nil && !o.engine.scorers[i].Occasional {
 			l.notes = append(l.notes, note{signal: name, kind: r.absence.Cause, absent: true})
 		}
 	}

@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"github.com/tacit/tacit/behavior/gait"
 	"github.com/tacit/tacit/behavior/pickup"
 	"github.com/tacit/tacit/environment/device"
 	"github.com/tacit/tacit/environment/place"
@@ -23,6 +24,7 @@ type listing struct {
 var listed = []listing{
 	{signal: pickup.Signal{}, reads: device.Motion, conduct: true},
 	{signal: place.Signal{}, reads: device.WiFi | device.Location},
+	{signal: gait.Signal{}, conduct: true},
 }
 
 // Signals returns every learnt signal.

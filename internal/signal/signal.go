@@ -35,6 +35,9 @@ type Traits struct {
 	Name string
 	// PerDevice is set when samples are compared only within one device.
 	PerDevice bool
+	// Occasional is set when a sample depends on what the user happens to be doing,
+	// such as walking. Having nothing to compare then costs nothing, however rare.
+	Occasional bool
 	// Ready is how many samples the signal needs before it counts as learnt.
 	Ready int
 	// Keep is the most samples that a profile holds, over all kinds.
@@ -124,4 +127,18 @@ type Bordered interface {
 	// Neighbours reports whether a stored sample of another kind is close
 	// enough to the probe to be compared with it.
 	Neighbours(probe, stored Sample) bool
+}
+
+// Likeness words a score for a sentence such as "The stride is like the owner's".
+func Likeness(score float64) string {
+	// Within this many nats of zero, the odds move by less than a third.
+	const telling = 0.25
+	switch {
+	case score >= telling:
+		return "is like"
+	case score <= -telling:
+		return "is unlike"
+	default:
+		return "is neither clearly like nor unlike"
+	}
 }

@@ -43,6 +43,7 @@ const (
 // The reasons for finding no walking.
 var (
 	NoMotion  = signal.Absence{Cause: "no_motion", Reason: "The evidence has no accelerometer readings."}
+	prompted  = signal.Absence{Cause: "prompted", Reason: "The user was asked to pick the device up, so the motion is judged as a pickup."}
 	tooShort  = signal.Absence{Cause: "short", Reason: "The motion recording is too short or sparse to show a walk."}
 	resting   = signal.Absence{Cause: "resting", Reason: "The user was not walking."}
 	irregular = signal.Absence{Cause: "irregular", Reason: "The device moved, but not in steady strides."}
@@ -66,6 +67,9 @@ func Locate(e *evidence.Evidence, source evidence.Kind) ([]Span, signal.Absence)
 	accel := e.Stream(source, evidence.Accelerometer)
 	if accel == nil || len(accel.T) == 0 {
 		return nil, NoMotion
+	}
+	if e.Mode() == evidence.Prompted {
+		return nil, prompted
 	}
 	var spans []Span
 	why := tooShort

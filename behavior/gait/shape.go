@@ -1,0 +1,75 @@
+package gait
+
+import (
+	"math"
+	"math/cmplx"
+
+	"github.com/tacit/tacit/behavior/gait/walk"
+)
+
+// shape is a sample made ready for comparing.
+type shape struct {
+	// strides are flattened, and each has a length of one.
+	strides []stride
+	// logStride is the logarithm of the stride's time.
+	logStride float64
+}
+
+func shapeOf(s sample) shape {
+	h := shape{strides: make([]stride, s.sensors()), logStride: math.Log(s.strideMS())}
+	for sensor := range h.strides {
+		flat := s.flattened(sensor)
+		energy := math.SmallestNonzeroFloat32
+		for axis := range flat {
+			energy += flat[axis].dot(&flat[axis])
+		}
+		gain := complex(1/math.Sqrt(energy), 0)
+		for axis := range flat {
+			for k, c := range flat[axis] {
+				h.strides[sensor][axis][k] = c * gain
+			}
+		}
+	}
+	return h
+}
+
+// alignment is how one shape is delayed and turned about the vertical to fit another.
+type alignment struct {
+	phase float64
+	// sin and cos are those of the turn, times a common factor.
+	sin, cos float64
+	// correlation is 1 for a perfect fit.
+	correlation float64
+}
+
+// align finds the phase and heading at which b best fits a, on their first sensors.
+// At each phase the best heading has a closed form, so only phases are searched.
+func align(a, b *shape, sensors int) alignment {
+	const f, s = walk.Forward, walk.Sideways
+	var upright, along, across wave
+	for sensor := range sensors {
+		x, y := &a.strides[sensor], &b.strides[sensor]
+		upright.addProduct(&x[walk.Vertical], &y[walk.Vertical])
+		for k := range harmonics {
+			yf, ys := cmplx.Conj(y[f][k]), cmplx.Conj(y[s][k])
+			along[k] += x[f][k]*yf + x[s][k]*ys
+			across[k] += x[s][k]*yf - x[f][k]*ys
+		}
+	}
+	fit, cos, sin := upright.values(), along.values(), across.values()
+	for p := range fit {
+		fit[p] += math.Sqrt(cos[p]*cos[p] + sin[p]*sin[p])
+	}
+	best := alignment{phase: highest(&fit)}
+	turns := delay(best.phase)
+	best.cos, best.sin = along.dot(&turns), across.dot(&turns)
+	best.correlation = (upright.dot(&turns) + size(complex(best.cos, best.sin))) / float64(sensors)
+	return best
+}
+
+// logDistance measures two shapes on their first sensors.
+func logDistance(a, b *shape, sensors int) float64 {
+	// least is the distance that rounding alone can make.
+	const least = 0.005
+	return math.Log(1 - align(a, b, sensors).correlation + least)
+}
