@@ -37,7 +37,7 @@ func (d *demo) play(ctx context.Context) error {
 		}
 		d.report(i+1, s, v)
 	}
-	return nil
+	return d.snatch(ctx, len(scenes)+1)
 }
 
 func (d *demo) report(number int, s scene, v *wire.Verification) {

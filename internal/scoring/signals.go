@@ -24,7 +24,7 @@ type listing struct {
 var listed = []listing{
 	{signal: pickup.Signal{}, reads: device.Motion, conduct: true},
 	{signal: place.Signal{}, reads: device.WiFi | device.Location},
-	{signal: gait.Signal{}, conduct: true},
+	{signal: gait.Signal{}, conduct: true, continuous: true},
 }
 
 // Signals returns every learnt signal.
