@@ -120,17 +120,22 @@ const drafts = {
   },
 };
 
-/** @type {typeof import("./types/browser.js").createCollector} */
-export function createCollector(options) {
+/** @type {() => T.Platform} Only for continuous.js. */
+export function _platform() {
   const tablet = Math.min(screen.width, screen.height) >= 600; // Android's own line, in CSS pixels
-  const { collector, sink } = createCore(options, {
+  return {
     name: isIOS() ? "web-ios" : /Android/.test(navigator.userAgent) ? "web-android" : "web",
     device: navigator.maxTouchPoints ? { kind: tablet ? "tablet" : "phone" } : {},
     sources: [motion, position],
     identity,
     randomId,
     drafts,
-  });
+  };
+}
+
+/** @type {typeof import("./types/browser.js").createCollector} */
+export function createCollector(options) {
+  const { collector, sink } = createCore(options, _platform());
   /** @type {<E extends Element>(name: string, watch: (sink: T.TouchSink, element: E) => () => void) => (element: E) => () => void} */
   const watcher = (name, watch) => (element) => {
     if (!element?.addEventListener) throw new TypeError(`${name} needs an element, not ${element}`);

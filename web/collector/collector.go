@@ -17,7 +17,7 @@ import (
 // Path is where the modules are served.
 const Path = "/collector/v1/"
 
-//go:embed browser.js client.js core.js recording.js touch.js
+//go:embed browser.js client.js core.js recording.js touch.js continuous.js monitor.js windows.js
 var sources embed.FS
 
 type module struct{ plain, zipped []byte }

@@ -44,7 +44,7 @@ func runNode(t *testing.T, file string, env ...string) {
 }
 
 func TestJavaScript(t *testing.T) {
-	for _, name := range []string{"sensors", "recording", "touch", "upload", "react-native", "package"} {
+	for _, name := range []string{"sensors", "recording", "touch", "upload", "react-native", "continuous", "package"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			runNode(t, name+".test.js")
@@ -91,6 +91,12 @@ func TestTheModulesAreServedSmallToAnyPage(t *testing.T) {
 	t.Logf("%d modules, %d bytes compressed", len(names), total)
 	if len(names) < 2 || total > 12<<10 {
 		t.Errorf("%v take %d bytes compressed; the budget is 12 KiB", names, total)
+	}
+	continuous := []string{"continuous.js"}
+	for i := 0; i < len(continuous); i++ {
+		for _, match := range imports.FindAllSubmatch(get(continuous[i]).Is(200).Body, -1) {
+			continuous = append(continuous, string(match[1]))
+		}
 	}
 	get("package.json").Refused(404, "not-found")
 }

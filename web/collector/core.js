@@ -12,7 +12,7 @@ const base64url = (bytes) =>
   btoa(String.fromCharCode(...new Uint8Array(bytes))).replace(/\+/g, "-").replace(/\//g, "_").replace(/=/g, "");
 
 /** @type {<V>(ms: number, work: Promise<V>) => Promise<V | undefined>} Gives undefined for work that is late or fails. */
-const within = (ms, work) => new Promise((resolve) => {
+export const within = (ms, work) => new Promise((resolve) => {
   const timer = setTimeout(resolve, ms);
   work.then(resolve, () => resolve(undefined)).then(() => clearTimeout(timer));
 });
@@ -31,7 +31,7 @@ export function createCore({ url, token, mode = "natural", sources = [], onUploa
   if (typeof token !== "string" || !token.includes(".")) throw new TypeError("token must be the verification's device_token");
   const verification = token.split(".")[0];
   const call = createClient(url, token);
-  /** @type {ReturnType<typeof createRecording> | undefined} */
+  /** @type {T.Recording | undefined} */
   let recording;
   /** @type {Promise<T.Identity | undefined> | undefined} */
   let identity;
@@ -170,7 +170,7 @@ export function createCore({ url, token, mode = "natural", sources = [], onUploa
   /** Takes up what was recorded before a reload. Only start() may begin afresh. */
   function resume(afresh = false) {
     const draft = platform.drafts?.take(verification);
-    if (draft || afresh) recording ??= createRecording(draft);
+    if (draft || afresh) recording ??= (platform.record ?? createRecording)(draft);
     if (draft?.location) {
       surroundings.location ??= draft.location;
       working.add("location");

@@ -1,5 +1,5 @@
 /** @import * as T from "./types/core.js" */
-/** @import { NativeOptions } from "./types/react-native.js" */
+/** @import { AppOptions } from "./types/react-native.js" */
 
 const GRAVITY = 9.80665; // m/s² in one g, by which expo-sensors divides on Android
 const INTERVAL_MS = 15; // about a browser's rate; Android passes on only readings further apart than this
@@ -22,7 +22,7 @@ const failure = (sink, sensor) => (error) => sink.unavailable(sensor, REASONS[er
 
 /**
  * The sources for the modules that the app has passed in.
- * @param {NativeOptions} options
+ * @param {AppOptions} options
  * @returns {T.Source[]}
  */
 export function nativeSources({ os, sensors, location, wifi, bluetooth }) {
@@ -87,7 +87,7 @@ export function nativeSources({ os, sensors, location, wifi, bluetooth }) {
   ];
 }
 
-/** @type {(location: NonNullable<NativeOptions["location"]>, sink: T.Sink) => Promise<void>} */
+/** @type {(location: NonNullable<AppOptions["location"]>, sink: T.Sink) => Promise<void>} */
 async function watchPosition(location, sink) {
   const subscription = await location.watchPositionAsync(
     { accuracy: location.Accuracy.Balanced, mayShowUserSettingsDialog: false },
@@ -97,7 +97,7 @@ async function watchPosition(location, sink) {
   sink.onStop(() => subscription.remove());
 }
 
-/** @type {(wifi: NonNullable<NativeOptions["wifi"]>, sink: T.Sink, uptime: () => number) => Promise<void>} */
+/** @type {(wifi: NonNullable<AppOptions["wifi"]>, sink: T.Sink, uptime: () => number) => Promise<void>} */
 async function scanWifi(wifi, sink, uptime) {
   /** @param {Awaited<ReturnType<typeof wifi.loadWifiList>>} entries stamped in microseconds since boot */
   const report = (entries) => sink.wifi(entries.map(({ BSSID, level, timestamp }) => {
@@ -114,7 +114,7 @@ async function scanWifi(wifi, sink, uptime) {
   else sink.unavailable("wifi", "throttled");
 }
 
-/** @type {(manager: NonNullable<NativeOptions["bluetooth"]>, sink: T.Sink) => Promise<void>} */
+/** @type {(manager: NonNullable<AppOptions["bluetooth"]>, sink: T.Sink) => Promise<void>} */
 async function scanBluetooth(manager, sink) {
   /** @type {Map<string, {address: string, rssi?: number}>} */
   const seen = new Map();

@@ -2,7 +2,7 @@
 
 // The service's limits, or shares of them small enough for five guesses to fit in 2 MiB.
 const SPAN_MS = 59_990;
-const MOST_SAMPLES = 6000;
+export const MOST_SAMPLES = 6000;
 const MOST_CUES = 3;
 const CUE_GAP_MS = 2000;
 const MOST_KEYS = 100;
@@ -15,9 +15,9 @@ const BURST_MS = 10; // keys this close are autofill's: fingers take several tim
 
 // Accelerations are in m/s².
 const SMOOTH_MS = 100; // damps the phone's own buzz, and a knock on the table
-const GAP_MS = 500; // thirty missed events: the page was hidden
+export const GAP_MS = 500; // thirty missed events: the page was hidden
 const FLAT = 9.3; // gravity on z within about 18° of level
-const STILL = 0.3; // three steps of a browser's rounding
+export const STILL = 0.3; // three steps of a browser's rounding
 const REST_MS = 1000;
 const REACH = 1.5; // a turn of 9°, the least that the service takes for a pickup
 const STEADY = 1; // a hand that is holding the phone to read it
@@ -25,13 +25,13 @@ const SETTLE_MS = 700; // the service reads 500 ms beyond the movement
 const RISE_MS = 5000;
 
 /** @type {(value: number, places: number) => number} */
-const round = (value, places) => Math.round(value * 10 ** places) / 10 ** places;
+export const round = (value, places) => Math.round(value * 10 ** places) / 10 ** places;
 /** @type {(a: number[], b: number[]) => number} */
-const distance = (a, b) => Math.hypot(...a.map((v, i) => v - b[i]));
+export const distance = (a, b) => Math.hypot(...a.map((v, i) => v - b[i]));
 /** @type {<V>(list: V[], most: number) => V[]} */
 const thin = (list, most) => list.filter((_, i) => i % Math.ceil(list.length / most) === 0);
 /** @type {(rows: number[][], names: string[]) => Record<string, number[]>} */
-const columns = (rows, names) => Object.fromEntries(names.map((name, i) => [name, rows.map((row) => row[i])]));
+export const columns = (rows, names) => Object.fromEntries(names.map((name, i) => [name, rows.map((row) => row[i])]));
 
 /**
  * Follows the accelerometer from rest to the hand, and calls onLift as the phone leaves its rest.

@@ -23,6 +23,17 @@ export async function login({ user = ++users, ...fields } = {}) {
     read: () => call(`/v1/verifications/${id}`),
     post: (action, body, headers) => call(`/v1/verifications/${id}/${action}`, body, headers),
     stored: async () => (await call(`/v1/users/u${user}/export`)).logins.find((l) => l.verification.id === id).evidence,
+    /** Opens a session, once the login is approved. */
+    async openSession() {
+      const session = await call("/v1/sessions", JSON.stringify({ verification_id: id, token: true })), path = `/v1/sessions/${session.id}`;
+      return {
+        id: session.id,
+        options: { url, token: session.session_token },
+        read: () => call(path),
+        end: () => call(`${path}/end`, "{}"),
+        relay: (body, proof) => fetch(`${url}${path}/evidence`, { method: "POST", body, headers: { Authorization: `Bearer ${key}`, "Tacit-Proof": proof } }),
+      };
+    },
     /** Enters the right code, and returns the evidence that the service kept. */
     async finish(collector) {
       assert.deepEqual(await collector.check(await this.code()), { status: "finished" });

@@ -4,7 +4,8 @@ import * as sensors from "expo-sensors";
 import { BleManager } from "react-native-ble-plx";
 import wifi from "react-native-wifi-reborn";
 import { createCollector, TacitError, type Source } from "tacit-collector";
-import { createCollector as createNative } from "tacit-collector/react-native";
+import { createMonitor } from "tacit-collector/continuous";
+import { createCollector as createNative, createMonitor as createNativeMonitor } from "tacit-collector/react-native";
 
 const joined: Source = { sensors: ["wifi"], start: (sink) => sink.wifi([{ bssid: "02:00:00:00:01:0a" }]) };
 const c = createCollector({ url: "", token: "", sources: [joined] });
@@ -19,3 +20,8 @@ createNative({ ...app, sensors, location, wifi, bluetooth: new BleManager() }).t
 createNative({ ...app, sensors: { Accelerometer: 1, Gyroscope: 1 } });
 // @ts-expect-error as above
 createNative({ ...app, wifi: { loadWifiList: 1, reScanAndLoadWifiList: 1 } });
+
+createMonitor({ session: "", relay: ({ body }) => fetch("/window", { method: "POST", body }) }).stop();
+// @ts-expect-error a relay needs the session's id
+createMonitor({ relay: () => fetch("/window") });
+createNativeMonitor({ ...app, sensors, appState: { currentState: "active", addEventListener: () => ({ remove() {} }) } }).stop();

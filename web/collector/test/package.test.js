@@ -17,8 +17,8 @@ test("the packed collector loads, and its types resolve", (t) => {
   const [{ filename }] = JSON.parse(run("npm", "pack", "--json", "--offline", "--no-update-notifier", here("..")));
   run("tar", "-xzf", filename, "-C", installed, "--strip-components=1");
 
-  const load = 'for (const entry of ["", "/react-native"]) console.log(Object.keys(await import("tacit-collector" + entry)).join())';
-  assert.equal(run(process.execPath, "--input-type=module", "--eval", load), "TacitError,createCollector\n".repeat(2));
+  const load = 'for (const entry of ["", "/continuous", "/react-native"]) console.log(Object.keys(await import("tacit-collector" + entry)).join())';
+  assert.equal(run(process.execPath, "--input-type=module", "--eval", load), "TacitError,_platform,createCollector\nTacitError,createMonitor\nTacitError,createCollector,createMonitor\n");
 
   copyFileSync(here("consumer.ts"), join(app, "consumer.ts"));
   const options = "--strict --noEmit --skipLibCheck --target es2021 --module esnext --moduleResolution bundler --types expo-location";

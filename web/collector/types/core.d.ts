@@ -52,7 +52,37 @@ export interface Collector {
   /** Uploads the evidence, if recording was started, and checks the code. A right code stops the collector. */
   check(code: string): Promise<DeviceStatus>;
   /** The evidence and its `Tacit-Proof` header, for a server to pass on byte for byte. */
-  evidence(): Promise<{ body: string; proof?: string }>;
+  evidence(): Promise<Signed>;
+}
+
+export interface Signed { body: string; proof?: string }
+
+export type MonitorOptions = {
+  /** Hears of a window that was lost. The monitor carries on. */
+  onUploadError?(error: TacitError): void;
+  /** Hears that the monitor has stopped itself, on a 401, 403 or 409. A lock is never revealed. */
+  onEnd?(error: TacitError): void;
+} & ({
+  /** Tacit's address, without `/v1`. */
+  url: string;
+  /** The session's `session_token`. */
+  token: string;
+  session?: undefined;
+  relay?: undefined;
+} | {
+  /** The session's `id`. */
+  session: string;
+  /** Takes each window to your own server, and resolves to its reply, such as `fetch` gives. */
+  relay(window: Signed): Promise<{ status: number }>;
+  url?: undefined;
+  token?: undefined;
+});
+
+export interface Monitor {
+  /** Starts sending windows. In a page, call it from a tap, before any `await`. A missing sensor never rejects it. */
+  start(): Promise<Sensors>;
+  /** Turns the sensors off, and discards what has not been sent. */
+  stop(): void;
 }
 
 export class TacitError extends Error {
@@ -123,9 +153,24 @@ export interface Platform {
   sources: Source[];
   identity(): Promise<Identity>;
   randomId(): string;
+  /** Takes the place of a login's recording. */
+  record?(draft?: Draft): Recording;
   /** Carries a recording over a reload. `take` removes what was saved; `keep` returns a function that ends the saving. */
   drafts?: { take(verification: string): Draft | undefined; keep(verification: string, draft: Draft): () => void };
 }
+export interface Recording {
+  kept: Draft;
+  posture: { state: Posture };
+  motion(sensor: MotionSensor, t: number, reading: number[]): void;
+  cue(): void;
+  key: Sink["key"];
+  swipe: Sink["swipe"];
+  seal(mode: Mode): NonNullable<Draft["sealed"]> & Pick<Draft, "keys" | "swipes">;
+}
+/** Whether the page or app is out of view. `watch` returns a function that ends the watching. */
+export interface Foreground { hidden(): boolean; watch(changed: () => void): () => void }
+/** Rows of t, x, y and z, on the sensors' clock. `to` is where the next window starts. */
+export interface MotionWindow { from: number; to: number; streams: Record<MotionSensor, number[][]> }
 export interface Key extends KeyTouch { down: number; up?: number }
 /** A recording as plain data. Its times are milliseconds since `epoch`. */
 export interface Draft {
