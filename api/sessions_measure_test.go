@@ -124,7 +124,9 @@ func TestMeasureSessions(t *testing.T) {
 				measure(t, total, trainedOn(t, others), tested)
 			}
 		},
-		"next day": func(t *testing.T, total *locks) { measure(t, total, scoring.Shipped(), capturetest.Corpus(t, "gait-mcgill")) },
+		"next day": func(t *testing.T, total *locks) {
+			measure(t, total, scoring.Shipped(), capturetest.Corpus(t, "gait-mcgill"))
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var total locks

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 func TestDecide(t *testing.T) {

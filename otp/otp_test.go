@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tacit/tacit/internal/refusal"
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 	"github.com/tacit/tacit/otp"
 )
 

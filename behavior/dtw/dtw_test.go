@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 func randomSeries(rng *rand.Rand, frames int) []Frame {

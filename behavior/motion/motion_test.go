@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tacit/tacit/internal/evidence"
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 // streamOf samples a function of time on the x axis, with gravity on z.

@@ -10,6 +10,7 @@ import (
 	"github.com/tacit/tacit/behavior/motion"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/signal"
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 func score(tb testing.TB, probe signal.Sample, own []signal.Sample, c signal.Cohort) (float64, signal.Match) {

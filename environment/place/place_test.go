@@ -12,6 +12,7 @@ import (
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/signal"
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 // at simulates a scan of a named place's access points.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/input"
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 const whole = `{"device": {"id": "a", "kind": "phone", "brand": "", "manufacturer": "", "model": ""},

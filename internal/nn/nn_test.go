@@ -14,6 +14,8 @@ import (
 
 	"gorgonia.org/gorgonia"
 	"pgregory.net/rapid"
+
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 var small = Design{Shape{21, 2}, []Layer{

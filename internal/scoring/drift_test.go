@@ -1,25 +1,17 @@
 package scoring
 
 import (
-	"os"
 	"strconv"
 	"testing"
 
 	"github.com/tacit/tacit/fusion"
-	"github.com/tacit/tacit/internal/capture"
+	"github.com/tacit/tacit/internal/capture/capturetest"
 )
 
 // Half of the library's access points vanish in its twelfth month. Nine logins
 // are confirmed, and after that only approvals teach.
 func TestPlaceFollowsARealNetwork(t *testing.T) {
-	const path = "../../../shared/corpora/place-uji-library/captures.jsonl.gz"
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("the corpus is missing")
-	}
-	spots, err := capture.ReadSubjects(t.Context(), path, func(c *capture.Capture) (*capture.Capture, error) { return c, nil })
-	if err != nil {
-		t.Fatal(err)
-	}
+	spots := capturetest.Corpus(t, "place-uji-library")
 	engine, err := Shipped().Only("place")
 	if err != nil {
 		t.Fatal(err)

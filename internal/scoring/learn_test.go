@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tacit/tacit/fusion"
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 func TestOnlyEarnedApprovalsTeach(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 	"github.com/tacit/tacit/internal/vault"
 )
 

@@ -7,6 +7,8 @@ import (
 
 	locale "golang.org/x/text/language"
 	"pgregory.net/rapid"
+
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 var acme = Writer{Name: "Acme Bank", Host: "otp.bank.example", Catalog: NewCatalog(locale.English, nil)}

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
 func TestEveryLanguageHasEveryPhraseAndSlot(t *testing.T) {
