@@ -1,6 +1,14 @@
 # A sample configuration. Every key is optional; configuration.md describes them all.
 # Check a file with: tacit config check --print FILE
 
+# How analysts sign in; see console-access.md.
+console:
+  session: {idle: 30m, life: 12h}
+  trusted_proxies: [127.0.0.0/8, "::1"]
+  # sso:
+  #   issuer: https://id.acme.example
+  #   client_id: tacit
+
 # What every tenant gets, unless it says otherwise.
 defaults:
   locale: en

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,13 +66,16 @@ func (c *analystRoleCommand) Run(ctx context.Context) error {
 }
 
 type handoverFlags struct {
-	PublicURL     string `default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where analysts reach the service, for the link (${default})."`
+	PublicURL     string `placeholder:"URL" help:"Where analysts reach the service, for the link (http://127.0.0.1:8080)."`
 	PasswordStdin bool   `help:"For scripts: read the password from standard input, and print the authenticator's URI in place of a link."`
 }
 
+// localURL is where `tacit serve` listens by default.
+const localURL = "http://127.0.0.1:8080"
+
 // handOver prints, alone on standard output, what the analyst must be given.
 func (f handoverFlags) handOver(issue func(password *string) (access.Handover, error)) error {
-	public, err := parsePublicURL(f.PublicURL)
+	public, err := parsePublicURL(cmp.Or(f.PublicURL, localURL))
 	if err != nil {
 		return fmt.Errorf("--public-url: %w", err)
 	}
@@ -92,6 +96,9 @@ func (f handoverFlags) handOver(issue func(password *string) (access.Handover, e
 	text := handover.TOTP
 	if password == nil {
 		fmt.Fprintf(os.Stderr, "Give this link to the analyst alone. It works once, within %.0f hours.\n", access.SetUpLife.Hours())
+		if f.PublicURL == "" {
+			fmt.Fprintf(os.Stderr, "No --public-url was given, so the link starts with %s. If the service is elsewhere, replace that part.\n", localURL)
+		}
 		text = public.String() + handover.SetUpPath
 	}
 	_, err = fmt.Println(text)
@@ -133,7 +140,11 @@ type analystRemoveCommand struct {
 
 func (c *analystRemoveCommand) Run(ctx context.Context) error {
 	return c.withAccounts(ctx, c.Tenant, func(accounts *access.Service, tenant *store.Tenant) error {
-		return accounts.Remove(ctx, c.Name, tenant)
+		if err := accounts.Remove(ctx, c.Name, tenant); err != nil {
+			return err
+		}
+		_, err := fmt.Printf("Removed %s from %s, and ended their sessions there.\n", c.Name, cmp.Or(c.Tenant, "every tenant"))
+		return err
 	})
 }
 

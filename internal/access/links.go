@@ -45,6 +45,9 @@ func (s *Service) link(tx *store.Tx, purpose, token string) (store.Account, stor
 	return account, post, err
 }
 
+// IsDemo reports whether an account has a role, but was made by neither an operator nor an identity provider.
+func IsDemo(a store.Account) bool { return a.Issuer == "" && a.Credentials == nil && len(a.Posts) > 0 }
+
 // SignInLink returns a path under the public URL that signs an analyst in, as often
 // as it is opened within its life. It is for the demo: it refuses any account that
 // an operator or an identity provider made.
@@ -54,7 +57,7 @@ func (s *Service) SignInLink(ctx context.Context, analyst store.Analyst, tenant 
 		if err != nil {
 			return err
 		}
-		if account.Issuer != "" || account.Credentials != nil {
+		if !IsDemo(account) {
 			return errors.New("a sign-in link is only for the demo's analysts")
 		}
 		path, err = s.addLink(tx, DemoPath, analyst, tenant, life)

@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/tacit/tacit/internal/store"
 )
@@ -36,9 +37,11 @@ func (s *Service) SignIn(ctx context.Context, name, password, code string, from 
 		if err != nil {
 			return err
 		}
-		if !matches(account, offered) || len(account.Posts) == 0 || !spendCode(account.Credentials, code, s.Now()) {
-			// The name as typed stays out of the log, since it is sometimes a password.
-			return s.log(tx, account.Analyst, "sign in failed", "by password from "+from.String(), account.Posts...)
+		switch {
+		case !matches(account, offered) || len(account.Posts) == 0:
+			return s.logFailure(tx, account, name, "wrong name or password", from)
+		case !spendCode(account.Credentials, code, s.Now()):
+			return s.logFailure(tx, account, name, "right password but wrong or reused code", from)
 		}
 		if err := errors.Join(tx.SetCredentials(account.Analyst, account.Credentials), forgive(tx, name), s.refund(tx, from.limit())); err != nil {
 			return err
@@ -50,6 +53,28 @@ func (s *Service) SignIn(ctx context.Context, name, password, code string, from 
 		return "", ErrNotRecognised
 	}
 	return token, err
+}
+
+// logFailure logs a failure, and any block that it begins. The tries that a block refuses are not
+// logged, or anyone could fill the log. Nor is the name as typed, since it is sometimes a password.
+func (s *Service) logFailure(tx *store.Tx, account store.Account, name, cause string, from Source) error {
+	if err := s.log(tx, account.Analyst, "sign in failed", fmt.Sprintf("%s, from %s", cause, from), account.Posts...); err != nil {
+		return err
+	}
+	for _, held := range []struct {
+		limit
+		who string
+	}{{nameLimit(name), "this name"}, {from.limit(), from.limit().of}} {
+		tries, err := tx.Tries(held.of, s.Now())
+		if err == nil && tries.Count >= held.most {
+			subject := fmt.Sprintf("%s, after %d failures, until %s", held.who, held.most, tries.Until.UTC().Format("15:04:05 UTC"))
+			err = s.log(tx, account.Analyst, "sign in blocked", subject, account.Posts...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func accountOrNone(tx *store.Tx, issuer, subject string) (store.Account, error) {

@@ -16,17 +16,18 @@ import (
 
 // These bound a dossier's lists, and so the time that it takes to read.
 const (
-	mostInCase  = 25
-	mostNotes   = 50
-	mostRecent  = 8
-	mostEarlier = 20
-	mostOthers  = 8
+	mostInCase   = 25
+	mostNotes    = 50
+	mostRecent   = 8
+	mostEarlier  = 20
+	mostOthers   = 8
+	mostSessions = 3
 )
 
 // Dossier is all that an analyst is shown about one login. Little is left once its user is erased.
 type Dossier struct {
 	Login *store.Verification
-	// Policy is the one that decided the login, or nil if that is no longer in force.
+	// Policy is the one that decided the login, or nil if that is no longer in force. A lock has none.
 	Policy *fusion.Policy
 	// Judgeable is whether a verdict can still change the profile.
 	Judgeable bool
@@ -47,6 +48,8 @@ type Dossier struct {
 	Profile scoring.Summary
 	// Learnt is whether the profile holds this login's samples.
 	Learnt bool
+	// Revoked is whether this login's device is revoked, and Readmits whether a genuine verdict here would end that.
+	Revoked, Readmits bool
 	// Guesses is the count of wrong codes that holds the user back: theirs, or their number's.
 	Guesses otp.Guesses
 	// Recent holds the user's latest logins, newest first. Trust is oldest first.
@@ -55,6 +58,12 @@ type Dossier struct {
 	// Others holds a login of each other user of the device, unless there are MoreOthers.
 	Others     []*store.Verification
 	MoreOthers bool
+
+	// Sessions holds a lock's own session or a login's latest, newest first, until they are purged.
+	Sessions     []*store.Session
+	MoreSessions bool
+	// Observed is whether the tenant is in observe mode, where a lock stops nobody.
+	Observed bool
 }
 
 // Trust is the user's trust as a login met it or, with no login, as it is now.
@@ -99,16 +108,25 @@ func (s *Service) Dossier(ctx context.Context, tenant *store.Tenant, id string, 
 		if err := s.readHistory(tx, d); err != nil {
 			return err
 		}
+		if err := readSessions(tx, d); err != nil {
+			return err
+		}
 		return s.readEvidence(tx, d)
 	}); err != nil {
 		return nil, err
 	}
 	d.Profile, d.Learnt = s.Engine.Describe(profile), profile.Learnt(id)
+	d.Revoked, d.Observed = profile.Revoked(d.Login.Device), s.Config.For(tenant.Name).Policy.Observe
 	if now := profile.Trust(s.Now()).Score; now != nil {
 		d.Trust = append(d.Trust, Trust{Level: fusion.TrustLevel(*now)})
 	}
 	if d.Evidence != nil {
-		d.Pictures = s.Engine.Illustrate(profile, scoring.Login{ID: id, Time: d.Login.Decided, Evidence: d.Evidence})
+		v, scored := d.Login, scoring.Login{ID: id, Time: d.Login.Decided, Evidence: d.Evidence}
+		d.Pictures = s.Engine.Illustrate(profile, scored)
+		if d.Revoked && v.Verdict != store.Genuine { // tried on this copy of the profile, which is not saved
+			s.Engine.Confirm(profile, scored, *v.Decision, v.Learn)
+			d.Readmits = !profile.Revoked(v.Device)
+		}
 	}
 	return d, nil
 }
@@ -198,7 +216,7 @@ func (s *Service) readEvidence(tx *store.Tx, d *Dossier) error {
 	if v.Decision == nil {
 		return nil
 	}
-	if policy := settings.Policy.For(v.Message); policy.Version == v.Decision.PolicyVersion {
+	if policy := settings.Policy.For(v.Message); policy.Version == v.Decision.PolicyVersion && !IsLock(v) {
 		d.Policy = &policy
 	}
 	if d.Judgeable = s.Now().Before(v.Decided.Add(settings.KeepEvidence)); !d.Judgeable {

@@ -4,8 +4,11 @@ package review
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
@@ -34,6 +37,9 @@ type Row struct {
 	UserID, AssigneeName string
 }
 
+// Locked reports whether the case holds a session's lock.
+func (r Row) Locked() bool { return slices.Contains(r.Reasons, fusion.GateSessionLocked) }
+
 // Queue returns a page of a tenant's cases.
 func (s *Service) Queue(ctx context.Context, tenant *store.Tenant, filter store.CaseFilter, skip, most int) (*Queue, error) {
 	q := &Queue{}
@@ -45,19 +51,43 @@ func (s *Service) Queue(ctx context.Context, tenant *store.Tenant, filter store.
 			return err
 		}
 		cases, err := tx.Cases(tenant, filter, skip, most)
-		for _, c := range cases {
-			row := Row{Case: c, AssigneeName: NameOf(q.Colleagues, c.Assignee)}
-			if c.UserRef != nil {
-				user, err := tx.User(tenant, c.UserRef)
-				if err != nil {
-					return err
-				}
-				row.UserID = user.ID
-			}
-			q.Rows = append(q.Rows, row)
+		if err == nil {
+			q.Rows, err = rowsOf(tx, cases, q.Colleagues)
 		}
 		return err
 	})
+}
+
+// Cases returns those of a tenant's cases that have the ids, without their assignees' names.
+func (s *Service) Cases(ctx context.Context, tenant *store.Tenant, ids ...int64) (rows []Row, err error) {
+	err = s.Store.Browse(ctx, func(tx *store.Tx) (err error) {
+		var cases []*store.Case
+		for _, id := range ids {
+			if c, err := tx.Case(tenant, id); err == nil {
+				cases = append(cases, c)
+			} else if !errors.Is(err, store.ErrNotFound) {
+				return err
+			}
+		}
+		rows, err = rowsOf(tx, cases, nil)
+		return err
+	})
+	return rows, err
+}
+
+func rowsOf(tx *store.Tx, cases []*store.Case, colleagues []store.Colleague) ([]Row, error) {
+	rows := make([]Row, len(cases))
+	for i, c := range cases {
+		rows[i] = Row{Case: c, AssigneeName: NameOf(colleagues, c.Assignee)}
+		if c.UserRef != nil {
+			user, err := tx.User(c.Tenant, c.UserRef)
+			if err != nil {
+				return nil, err
+			}
+			rows[i].UserID = user.ID
+		}
+	}
+	return rows, nil
 }
 
 // NameOf returns the name of the analyst with an id, or "".

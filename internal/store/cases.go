@@ -96,6 +96,8 @@ type CaseFilter struct {
 	Closed  bool
 	Outcome fusion.Outcome
 	Reason  string
+	// Locked picks the cases that hold a session's lock.
+	Locked bool
 	// OpenedFrom and OpenedBefore bound a case's age.
 	OpenedFrom, OpenedBefore time.Time
 	AmountFrom               float64
@@ -112,6 +114,7 @@ func (f CaseFilter) conditions(t *Tenant) *conditions {
 	c.add(!f.Closed, `closed_at IS NULL`)
 	c.add(f.Outcome != "", `outcome = ?`, string(f.Outcome))
 	c.add(f.Reason != "", `reasons LIKE ?`, "% "+f.Reason+" %")
+	c.add(f.Locked, `reasons LIKE ?`, "% "+fusion.GateSessionLocked+" %")
 	c.add(!f.OpenedFrom.IsZero(), `opened_at >= ?`, millis(f.OpenedFrom))
 	c.add(!f.OpenedBefore.IsZero(), `opened_at < ?`, millis(f.OpenedBefore))
 	c.add(f.AmountFrom > 0, `amount >= ?`, f.AmountFrom)

@@ -43,7 +43,7 @@ func (b *Bed) Analyst(name, tenant string, role store.Role) *Analyst {
 // Get loads a page under /console, and follows redirects.
 func (a *Analyst) Get(path string) Reply {
 	a.bed.T.Helper()
-	return a.bed.Request("", http.MethodGet, console.Path+path, nil, "Cookie", console.Cookie+"="+a.Token)
+	return a.bed.Request("", http.MethodGet, console.Path+path, nil, "Cookie", console.CookiesOf(a.bed.Store).Session+"="+a.Token)
 }
 
 // Post sends a form under /console with the session's CSRF token, unless the form has one. Fields come as name, value pairs.
@@ -57,5 +57,5 @@ func (a *Analyst) Post(path string, fields ...string) Reply {
 		form.Set("csrf", a.CSRF)
 	}
 	return a.bed.Request("", http.MethodPost, console.Path+path, form.Encode(),
-		"Cookie", console.Cookie+"="+a.Token, "Content-Type", "application/x-www-form-urlencoded")
+		"Cookie", console.CookiesOf(a.bed.Store).Session+"="+a.Token, "Content-Type", "application/x-www-form-urlencoded")
 }

@@ -20,6 +20,8 @@ type auditPage struct {
 	Filter     store.AuditFilter
 	Colleagues []store.Colleague
 	Rows       []auditRow
+	// Problem says why the filter was refused.
+	Problem string
 	// Older is the address of the next page, if there is one.
 	Older string
 }
@@ -28,16 +30,19 @@ type auditRow struct {
 	store.AuditEntry
 	// Who is "" for the operator.
 	Who string
-	// The subject is Subject, then a verification's id if it names one, then Rest.
-	Login, Rest string
+	// The subject is Subject, then the login or case that it names, if any, then Rest. Path leads to what is Named.
+	Named, Path, Rest string
 }
 
 var verificationID = regexp.MustCompile(`\bVE[0-9a-f]{32}\b`)
 
 func newAuditRow(e store.AuditEntry, names map[string]string) auditRow {
-	row := auditRow{AuditEntry: e, Who: names[strconv.FormatInt(e.Analyst, 10)], Login: verificationID.FindString(e.Subject)}
-	if row.Login != "" {
-		row.Subject, row.Rest, _ = strings.Cut(e.Subject, row.Login)
+	row := auditRow{AuditEntry: e, Who: names[strconv.FormatInt(e.Analyst, 10)]}
+	if id := verificationID.FindString(e.Subject); id != "" {
+		row.Named, row.Path = id, "/logins/"+id
+		row.Subject, row.Rest, _ = strings.Cut(e.Subject, id)
+	} else if id, ok := strings.CutPrefix(e.Subject, casePrefix); ok {
+		row.Subject, row.Named, row.Path = "", e.Subject, "/cases/"+id
 	}
 	if id, ok := strings.CutPrefix(e.Action, assignAction); ok {
 		row.Action = assignAction + cmp.Or(names[id], "nobody")
@@ -63,19 +68,22 @@ func readAuditFilter(query url.Values) (f store.AuditFilter, err error) {
 		}
 	}
 	if !f.Until.IsZero() {
+		if f.Since.After(f.Until) {
+			return f, input.Invalid("the From date", "must not be later than the To date")
+		}
 		f.Until = f.Until.AddDate(0, 0, 1) // the last day counts
 	}
 	return f, nil
 }
 
 func (v *visit) auditLog() (err error) {
-	page := auditPage{Query: v.r.Form}
+	page, status := auditPage{Query: v.r.Form}, http.StatusOK
 	if page.Filter, err = readAuditFilter(page.Query); err != nil {
-		return err
+		status, page.Problem = v.explain(err)
 	}
 	var entries []store.AuditEntry
 	if err := v.store.Browse(v.r.Context(), func(tx *store.Tx) (err error) {
-		if page.Colleagues, err = tx.Colleagues(v.session.Tenant); err == nil {
+		if page.Colleagues, err = tx.Colleagues(v.session.Tenant); err == nil && page.Problem == "" {
 			entries, err = tx.AuditEntries(v.session.Tenant, page.Filter, auditPageSize+1)
 		}
 		return err
@@ -98,5 +106,5 @@ func (v *visit) auditLog() (err error) {
 	for _, entry := range entries {
 		page.Rows = append(page.Rows, newAuditRow(entry, names))
 	}
-	return v.render(http.StatusOK, "audit", "Audit log", page)
+	return v.render(status, "audit", "Audit log", page)
 }

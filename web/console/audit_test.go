@@ -43,6 +43,7 @@ func TestTheAuditPageFiltersOneTenantsEntries(t *testing.T) {
 	if u.get(strings.TrimPrefix(u.find(`rel="next" href="(.*?)"`), "/otp/console")); strings.Count(u.body, ">view login<") != 30 {
 		t.Errorf("the second page is %s", u.body)
 	}
+	u.get("/audit?from=2027-01-06&to=2027-01-05").sees(422, "must not be later", `value="2027-01-06"`)
 	u.get("/audit?from=yesterday").sees(422, "must be a date")
 	if body := g.Analyst("kim", "other", store.Admin).Get("/audit").Is(200).Body; strings.Contains(string(body), "dana") {
 		t.Error("another tenant sees acme's log")

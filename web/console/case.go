@@ -51,11 +51,19 @@ func (v *visit) showCase(status int, page casePage) (err error) {
 	page.Path, page.VerdictReasons = v.url("/logins/"+id), verdictReasons
 	page.Status, page.Blocked = page.Login.Challenge.StatusAt(now), page.Guesses.Allow(now) != nil
 	// A browser keeps titles in its history, so this one names nobody.
-	title := "Login"
+	title := capitalise(page.Noun())
 	if page.Case != nil {
 		title = fmt.Sprint("Case ", page.Case.ID)
 	}
 	return v.render(status, "case", title, &page)
+}
+
+// Noun is what the page is about.
+func (p *casePage) Noun() string {
+	if review.IsLock(p.Login) {
+		return "lock"
+	}
+	return "login"
 }
 
 // Seen is the case as this page shows it, in the form that seenCase reads.
@@ -72,6 +80,8 @@ func (p *casePage) NameOf(analyst int64) string {
 // Covers reports whether a note was written about this login.
 func (p *casePage) Covers(n store.Note) bool { return slices.Contains(n.Logins, p.Login.ID) }
 
+const readmission = "To readmit it, have the customer log in from it again, and mark that new login as genuine."
+
 // Caveats say how the login differs from one that was scored on evidence which is still here.
 func (p *casePage) Caveats() (caveats []string) {
 	v := p.Login
@@ -80,7 +90,16 @@ func (p *casePage) Caveats() (caveats []string) {
 			caveats = append(caveats, sentence)
 		}
 	}
+	if review.IsLock(v) {
+		say(v.User == nil, "This user was erased. Only the last window's scores remain, tied to nobody.")
+		say(v.User != nil && len(p.Sessions) == 0, "The session is no longer kept, so there is no curve to draw.")
+		say(v.User != nil && p.Observed, "In observe mode a lock is only recorded: the bank is told that the session is active.")
+		say(p.Revoked && !p.Readmits, "This device is revoked, and no verdict here readmits it. If the session resumes, it will lock again. "+readmission)
+		return caveats
+	}
 	say(v.User == nil, "This user was erased. Only the decision and the SMS timeline remain, tied to nobody.")
+	say(p.Readmits, "This login's device is revoked. A verdict of Genuine here readmits it.")
+	say(p.Revoked && !p.Readmits, "This login's device is revoked, and Genuine here does not readmit it. "+readmission)
 	say(v.Service != "", "This is a code-only verification, made through the Twilio Verify dialect. It has a number but no user, and is never scored.")
 	say(p.Status == otp.Pending, "This login is still pending. Nothing is scored until the right code is entered.")
 	say(p.Status == otp.Expired, "The code expired before the right one was entered, so nothing was scored.")
@@ -120,6 +139,8 @@ func (p *casePage) Gates() []fusion.Gate {
 // Summary says in a sentence what settled the outcome.
 func (p *casePage) Summary() string {
 	switch d := p.Login.Decision; {
+	case review.IsLock(p.Login):
+		return fmt.Sprintf("A locked session: its trust fell below %.2f after the login. These are its last window's scores.", fusion.SessionLock)
 	case d.Outcome == fusion.Deny:
 		return "Denied: the score is very low, and the behaviour itself is unlike the owner's."
 	case len(d.Gates) > 0:

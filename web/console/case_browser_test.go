@@ -21,7 +21,7 @@ import (
 
 // atConsole signs a tab in as an admin, and returns the console's address.
 func atConsole(b *testbed.Bed, tab *chromium.Tab) string {
-	chromium.Call(tab, network.SetCookie, network.SetCookieParams{Name: console.Cookie, Value: b.Analyst("first", "acme", store.Admin).Token, URL: b.Bank.URL})
+	chromium.Call(tab, network.SetCookie, network.SetCookieParams{Name: console.CookiesOf(b.Store).Session, Value: b.Analyst("first", "acme", store.Admin).Token, URL: b.Bank.URL})
 	return b.Bank.URL + console.Path
 }
 
@@ -47,7 +47,7 @@ func TestACaseIsWorkedByKeyboard(t *testing.T) {
 	tab.See(".notice.good")
 
 	text := tab.Text("main")
-	for _, want := range []string{"u" + markup, "p" + markup, "d" + markup, "n</textarea>" + markup, "Closed", aReason} {
+	for _, want := range []string{"u" + markup, "p" + markup, "d" + markup, "n</textarea>" + markup, "Closed", "The customer confirmed it"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is not in: %s", want, text)
 		}
@@ -57,6 +57,19 @@ func TestACaseIsWorkedByKeyboard(t *testing.T) {
 	}
 	b.Call(http.MethodGet, "/v1/verifications/"+v.ID, nil).Verification(wire.StatusStepUp)
 	c.Login(c.AtHome(), wire.StatusApproved)
+}
+
+func TestExportSendsTheFiltersAsTheyAreChosen(t *testing.T) {
+	b, tab := testbed.New(t), chromium.Desktop(t)
+	tab.Go(atConsole(b, tab))
+	if !tab.Holds(`(() => {
+		const button = document.querySelector("#export");
+		button.form.outcome.value = "deny";
+		const sent = new FormData(button.form, button);
+		return sent.get("outcome") === "deny" && sent.has("csrf") && !new FormData(button.form).has("csrf")
+	})()`) {
+		t.Error("the export lacks the filter or the token, or Apply would send the token")
+	}
 }
 
 func TestTheConsoleIsAccessible(t *testing.T) {
@@ -69,16 +82,24 @@ func TestTheConsoleIsAccessible(t *testing.T) {
 	c.Start.Transaction = &message.Transaction{Amount: "1840.00", Currency: "GBP", Payee: "Example Traders"}
 	thief := c.Login(b.World.Login(simulate.Hasty, c.Phone, b.World.Place(51.53, -0.05)), wire.StatusDenied)
 	rule(b.Analyst("second", "acme", store.Reviewer), replay.ID, "unsure", "note", "No answer.\nTry again after five.").Is(200)
+	walker := b.Customer(0)
+	walker.Start.UserID, walker.Start.Phone = "u2", testbed.Number(2)
+	_, lock := snatched(b, walker)
 	b.Work()
 
-	pages := map[string]string{"thief": pathOf(thief.ID), "queue": "", "overview": "/overview", "what-if": "/what-if", "search": ""}
+	pages := map[string]string{"lock": pathOf(lock), "confirm": "", "thief": pathOf(thief.ID), "queue": "", "overview": "/overview", "what-if": "/what-if", "search": ""}
 	if os.Getenv("TACIT_SCREENSHOTS") != "" {
 		pages["travelling"], pages["replay"] = pathOf(travelling.ID), pathOf(replay.ID)
 	}
 	for width, tab := range map[string]*chromium.Tab{"desktop": chromium.Desktop(t), "phone": chromium.Phone(t)} {
 		address := atConsole(b, tab)
 		for name, path := range pages {
-			if tab.Go(address + path); name == "search" {
+			switch tab.Go(address + path); name {
+			case "confirm":
+				tab.Type("jxjx")
+				tab.Press("button.genuine")
+				tab.Until(`document.readyState === "complete" && document.title.startsWith("Confirm")`)
+			case "search":
 				tab.Type("/u1\r")
 				tab.Until(`document.readyState === "complete" && document.title.startsWith("Search")`)
 			}

@@ -79,37 +79,53 @@ func (c scoreChart) Named(class string) string {
 }
 
 type trustChart struct {
-	Points     []trustPoint
-	Line       string
-	Gate       percent
-	First, End string
+	Points []trustPoint
+	Line   string
+	// Gate is the top of the shaded band, and Warning is written in it.
+	Gate                         percent
+	Subject, Warning, First, End string
 }
 
 type trustPoint struct {
-	X, Y       percent
-	Class, Tip string
-	This       bool
+	Level       float64
+	Class, When string
+	This        bool
+	X, Y        percent
 }
 
-// TrustChart spaces the logins evenly, so that a burst of attempts can be told apart. It is nil if there is no trust to show.
-func (p *casePage) TrustChart() *trustChart {
-	if len(p.Trust) == 0 {
+// Tip says when the point was, and its trust.
+func (p trustPoint) Tip() string { return fmt.Sprintf("%s: %.2f", p.When, p.Level) }
+
+// drawTrust spaces the points evenly, so that a burst can be told apart. It returns nil if there are none.
+func drawTrust(points []trustPoint, floor, gate float64, subject, warning string) *trustChart {
+	if len(points) == 0 {
 		return nil
 	}
-	chart := &trustChart{Gate: scale(fusion.GateTrust, 1, 0)}
+	at := func(level float64) percent {
+		const margin = 0.06 // of the range, so that a point at either end is whole
+		return scale(level, 1+margin*(1-floor), floor-margin*(1-floor))
+	}
 	var line strings.Builder
-	for i, t := range p.Trust {
-		point, when := trustPoint{X: scale(float64(i), -0.5, float64(len(p.Trust))-0.5), Y: scale(t.Level, 1, 0), Class: "ready"}, "Now"
+	for i := range points {
+		point := &points[i]
+		point.X, point.Y = scale(float64(i), -0.5, float64(len(points))-0.5), at(point.Level)
+		fmt.Fprintf(&line, "%.1f,%.1f ", point.X, point.Y)
+	}
+	return &trustChart{points, line.String(), at(gate), subject, warning, points[0].Tip(), points[len(points)-1].Tip()}
+}
+
+// TrustChart draws the user's trust at each login.
+func (p *casePage) TrustChart() *trustChart {
+	var points []trustPoint
+	for _, t := range p.Trust {
+		point := trustPoint{Level: t.Level, Class: "ready", When: "Now"}
 		if t.Login != nil {
 			point.Class, point.This = string(t.Login.Decision.Outcome), t.Login.ID == p.Login.ID
-			when = t.Login.Decided.UTC().Format("2 Jan, 15:04")
+			point.When = t.Login.Decided.UTC().Format("2 Jan, 15:04")
 		}
-		point.Tip = fmt.Sprintf("%s: %.2f", when, t.Level)
-		fmt.Fprintf(&line, "%.1f,%.1f ", point.X, point.Y)
-		chart.Points, chart.First, chart.End = append(chart.Points, point), cmp.Or(chart.First, point.Tip), point.Tip
+		points = append(points, point)
 	}
-	chart.Line = line.String()
-	return chart
+	return drawTrust(points, 0, fusion.GateTrust, "at each login", "Low trust is a gate")
 }
 
 // moment is one line of the SMS timeline.

@@ -45,7 +45,7 @@ func TestTheCasePageExplainsAThief(t *testing.T) {
 	v := c.Login(b.World.Login(simulate.Hasty, c.Phone, b.World.Place(53.48, -2.24)), wire.StatusDenied)
 	page := b.Analyst("first", "acme", store.Reviewer).Get(pathOf(v.ID)).Is(200)
 	says(t, page, "u1 Denied", "Against: place, pickup. For: trust, device.", "is unlike the owner's 10 earlier pickups", "Onset", "Alignment with the nearest", "other logins: 0 of the",
-		"km away, known ×10", "leaving out this login's own samples", "Trust over time", "SMS 1: sent", "Right code entered", "This login's", "Approval needs 0.0")
+		"km away, known ×10", "leaving out this login's own samples", "trust over time", "SMS 1: sent", "Right code entered", "This login's", "Approval needs 0.0")
 	lacks(t, page, testbed.Number(1)[3:], "53.48", "ZgotmplZ", "NaN", "style=")
 }
 
@@ -88,6 +88,9 @@ func TestARefusedVerdictKeepsTheNote(t *testing.T) {
 	const note = "Half an hour's work"
 	says(t, a.Post(pathOf(first.ID)+"/verdict", "case", stale, "verdict", "fraud", "reason", aReason, "note", note).Is(409), "has changed", note, "3 to judge")
 	says(t, rule(a, first.ID, "fraud", "note", note, "reason", "").Is(422), "listed reasons", note)
+	says(t, rule(a, first.ID, "fraud", "note", note, "reason", "The customer confirmed it").Is(422), "Fraud contradicts", note)
+	says(t, rule(a, first.ID, "genuine", "note", note, "reason", "The customer denied it").Is(422), "Genuine contradicts", note)
+	says(t, rule(a, first.ID, "fraud", "note", " ", "reason", "Something else, in the note").Is(422), "needs a note")
 	says(t, rule(a, first.ID, "fraud", "note", note, "covers", "ticked").Is(422), "at least one login", note)
 	says(t, rule(a, first.ID, "fraud", "note", note, "covers", "ticked", "login", other.ID).Is(409), note)
 	rule(a, first.ID, "fraud", "case", seen(a, other.ID), "covers", "unjudged").Is(422)
@@ -185,4 +188,18 @@ func TestASharedDeviceListsSomeOfItsOtherUsers(t *testing.T) {
 		}
 	}
 	says(t, a.Get(pathOf(v.ID)), "more than these 8")
+}
+
+func TestThePageSaysWhichLoginReadmitsARevokedDevice(t *testing.T) {
+	b := testbed.New(t)
+	c := b.Customer(2)
+	earlier, a := c.Login(c.AtHome(), wire.StatusApproved), b.Analyst("first", "acme", store.Reviewer)
+	says(t, a.Post(pathOf(earlier.ID)+"/revoke", "device", c.Enrolled().Devices[0].ID, "confirm", "yes"), "does not readmit it", "is set aside")
+	says(t, rule(a, earlier.ID, "genuine").Is(200), "does not readmit it", "is set aside")
+	later := c.Login(c.AtHome(), wire.StatusStepUp)
+	for range 2 { // looking changes nothing
+		says(t, a.Get(pathOf(later.ID)), "Genuine here readmits it")
+	}
+	lacks(t, rule(a, later.ID, "genuine").Is(200), "is revoked")
+	says(t, a.Get(pathOf(earlier.ID)), "This login is in it now")
 }

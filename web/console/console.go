@@ -3,6 +3,7 @@
 package console
 
 import (
+	"cmp"
 	"crypto/subtle"
 	"embed"
 	"errors"
@@ -23,27 +24,25 @@ import (
 // Path is where the console is mounted.
 const Path = access.ConsolePath
 
-// Cookie holds a session's token.
-const Cookie = "tacit_console"
-
 //go:embed static templates
 var files embed.FS
 
 type console struct {
-	login  *login.Service
-	review *review.Service
-	access *access.Service
-	sso    *access.SSO // nil without single sign-on
-	store  *store.Store
-	log    *slog.Logger
-	public *url.URL
-	pages  *pages
+	login   *login.Service
+	review  *review.Service
+	access  *access.Service
+	sso     *access.SSO // nil without single sign-on
+	store   *store.Store
+	log     *slog.Logger
+	public  *url.URL
+	cookies Cookies
+	pages   *pages
 }
 
 // New returns the console's routes, to be mounted at Path. The options are those that made the service.
 func New(service *login.Service, o login.Options) http.Handler {
 	c := &console{
-		login: service, store: o.Store, log: o.Log, public: o.PublicURL,
+		login: service, store: o.Store, log: o.Log, public: o.PublicURL, cookies: CookiesOf(o.Store),
 		review: &review.Service{Store: o.Store, Config: o.Config, Engine: o.Engine, Now: service.Now},
 		access: &access.Service{Store: o.Store, Now: service.Now, Config: o.Config},
 	}
@@ -57,6 +56,7 @@ func New(service *login.Service, o login.Options) http.Handler {
 
 	r.Get("/", c.as(store.Viewer, (*visit).queue))
 	r.Post("/cases", c.as(store.Reviewer, (*visit).actOnCases))
+	r.Get("/cases/{id}", c.as(store.Viewer, (*visit).openCase))
 	r.Post("/export", c.as(store.Reviewer, (*visit).export))
 	r.Post("/search", c.as(store.Viewer, (*visit).search))
 	r.Route("/logins/{id}", c.caseRoutes)
@@ -111,7 +111,7 @@ func (c *console) as(least store.Role, serve func(*visit) error) http.HandlerFun
 }
 
 func (v *visit) admit(least store.Role) (err error) {
-	cookie, err := v.r.Cookie(Cookie)
+	cookie, err := v.r.Cookie(v.cookies.Session)
 	if err != nil {
 		return access.ErrSignedOut
 	}
@@ -173,13 +173,17 @@ func (v *visit) explain(err error) (status int, sentence string) {
 	return http.StatusInternalServerError, "Something went wrong. The service's log has the cause."
 }
 
+var errorTitles = map[int]string{
+	http.StatusNotFound: "Not found", http.StatusForbidden: "Not allowed", http.StatusUnprocessableEntity: "Check what you entered",
+}
+
 func (v *visit) fail(err error) {
 	if errors.Is(err, access.ErrSignedOut) {
 		_ = v.askToSignIn()
 		return
 	}
 	status, sentence := v.explain(err)
-	if v.render(status, "error", http.StatusText(status), sentence) != nil {
+	if v.render(status, "error", cmp.Or(errorTitles[status], "That did not work"), sentence) != nil {
 		http.Error(v.w, sentence, status)
 	}
 }

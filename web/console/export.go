@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -15,10 +14,9 @@ import (
 
 const mostExported = 100_000
 
-// export gives the cases that the queue's filters pick, as CSV. It holds no phone number.
+// export gives the cases that the queue's filters pick, applied or not, as CSV. It holds no phone number.
 func (v *visit) export() error {
-	query, _ := url.ParseQuery(v.r.PostFormValue("query"))
-	filter, err := v.filter(query)
+	filter, err := v.filter(v.r.PostForm)
 	if err != nil {
 		return err
 	}
@@ -29,7 +27,7 @@ func (v *visit) export() error {
 	if queue.Total > mostExported {
 		return input.Invalid("an export", "may hold %d cases; narrow the filters", mostExported)
 	}
-	if err := v.audit("export", fmt.Sprintf("%d cases", queue.Total)); err != nil {
+	if err := v.audit("export", counted(queue.Total, "case")); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/csv; charset=utf-8")

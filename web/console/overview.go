@@ -138,10 +138,10 @@ func (v *visit) whatIf() error {
 		{"Approved", was.All.Approve, would.All.Approve, was.All.Total(), true},
 		{"Stepped up", was.All.StepUp, would.All.StepUp, was.All.Total(), false},
 		{"Denied", was.All.Deny, would.All.Deny, was.All.Total(), false},
-		{"Known fraud, approved", was.Fraud.Approve, would.Fraud.Approve, was.Fraud.Total(), false},
-		{"Known fraud, denied", was.Fraud.Deny, would.Fraud.Deny, was.Fraud.Total(), true},
-		{"Known customers, stepped up", was.Genuine.StepUp, would.Genuine.StepUp, was.Genuine.Total(), false},
-		{"Known customers, denied", was.Genuine.Deny, would.Genuine.Deny, was.Genuine.Total(), false},
+		{"Judged fraud, approved", was.Fraud.Approve, would.Fraud.Approve, was.Fraud.Total(), false},
+		{"Judged fraud, denied", was.Fraud.Deny, would.Fraud.Deny, was.Fraud.Total(), true},
+		{"Judged genuine, stepped up", was.Genuine.StepUp, would.Genuine.StepUp, was.Genuine.Total(), false},
+		{"Judged genuine, denied", was.Genuine.Deny, would.Genuine.Deny, was.Genuine.Total(), false},
 	}
 	return v.render(http.StatusOK, "whatif", "What if", page)
 }

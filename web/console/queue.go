@@ -10,15 +10,21 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-chi/chi/v5"
+
 	"github.com/tacit/tacit/environment/carrier"
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/internal/review"
 	"github.com/tacit/tacit/internal/store"
 )
 
 const casesPerPage = 50
+
+// locked stands among the outcomes for a case that holds a session's lock.
+const locked = "locked"
 
 // choice is one of the queue's drop-down filters.
 type choice struct {
@@ -54,7 +60,7 @@ func (v *visit) choices(query url.Values, colleagues []store.Colleague) []choice
 	}
 	choices := []choice{
 		{Name: "state", Label: "State", Options: []option{{"", "Open"}, {"closed", "Closed"}}},
-		{Name: "outcome", Label: "Outcome", Options: slices.Concat(all, labelled("deny", "step_up", "approve"))},
+		{Name: "outcome", Label: "Outcome", Options: slices.Concat(all, labelled("deny", locked, "step_up", "approve"))},
 		{Name: "reason", Label: "Reason", Options: slices.Concat(all, labelled(v.reasons()...))},
 		{Name: "age", Label: "Age", Options: append(all, option{"hour", "Under an hour"}, option{"day", "Under a day"},
 			option{"week", "Under a week"}, option{"over-a-day", "Over a day"}, option{"over-week", "Over a week"})},
@@ -75,6 +81,9 @@ func (v *visit) filter(query url.Values) (f store.CaseFilter, err error) {
 		}
 	}
 	f = store.CaseFilter{Closed: query.Get("state") != "", Outcome: fusion.Outcome(query.Get("outcome")), Reason: query.Get("reason"), Order: query.Get("order")}
+	if f.Outcome == locked {
+		f.Outcome, f.Locked = "", true
+	}
 	if bound, ok := ages[query.Get("age")]; ok {
 		bound(&f, v.login.Now())
 	}
@@ -105,13 +114,14 @@ func (v *visit) assignee(text string) (int64, error) {
 
 type queuePage struct {
 	*review.Queue
-	Choices        []choice
-	Amount         string
-	Filtered       bool
-	VerdictReasons []string
+	Choices  []choice
+	Amount   string
+	Filtered bool
 	// Query is the filters, for forms that come back to them. Previous and Next are links, or "".
 	Query, Previous, Next string
 	First, Last           int
+	// Saved counts the cases that a bulk verdict has just covered.
+	Saved int
 	// Failures say which cases a bulk action left alone.
 	Failures []string
 }
@@ -130,10 +140,13 @@ func (v *visit) showQueue(status int, query url.Values, failures []string) error
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(query, func(name string, values []string) bool { return name == "page" || name == "done" || values[0] == "" })
+	saved, _ := strconv.Atoi(query.Get("saved"))
+	maps.DeleteFunc(query, func(name string, values []string) bool {
+		return name == "page" || name == "done" || name == "saved" || values[0] == ""
+	})
 	page := queuePage{
 		Queue: queue, Choices: v.choices(query, queue.Colleagues), Amount: query.Get("amount"), Filtered: len(query) > 0,
-		VerdictReasons: verdictReasons, Query: query.Encode(), First: skip + 1, Last: skip + len(queue.Rows), Failures: failures,
+		Saved: saved, Query: query.Encode(), First: skip + 1, Last: skip + len(queue.Rows), Failures: failures,
 	}
 	if number > 1 {
 		page.Previous = v.url(fmt.Sprintf("?page=%d&%s", number-1, page.Query))
@@ -159,51 +172,19 @@ func seenCase(text string) (seen login.Seen, err error) {
 	return seen, nil
 }
 
-func caseSubject(id int64) string { return fmt.Sprint("case ", id) }
+const casePrefix = "case "
 
-// actOnCases applies one action to each ticked case. One that has changed is left alone, and named.
-func (v *visit) actOnCases() error {
-	query, _ := url.ParseQuery(v.r.PostFormValue("query"))
-	ticked := v.r.PostForm["case"]
-	act, done, err := v.bulkAction()
-	if err == nil && (len(ticked) == 0 || len(ticked) > casesPerPage) {
-		err = input.Invalid("the selection", "must hold from 1 to %d cases", casesPerPage)
-	}
+func caseSubject(id int64) string { return fmt.Sprint(casePrefix, id) }
+
+// openCase leads to a case's latest login.
+func (v *visit) openCase() error {
+	id, _ := strconv.ParseInt(chi.URLParam(v.r, "id"), 10, 64) // 0 is no case's id
+	found, err := v.review.Cases(v.r.Context(), v.session.Tenant, id)
 	if err != nil {
-		status, sentence := v.explain(err)
-		return v.showQueue(status, query, []string{sentence})
+		return err
 	}
-	var failures []string
-	status := http.StatusOK
-	for _, text := range ticked {
-		seen, err := seenCase(text)
-		if err == nil {
-			err = act(seen)
-		}
-		if err != nil {
-			var sentence string
-			status, sentence = v.explain(err)
-			failures = append(failures, fmt.Sprintf("Case %d was left alone. %s", seen.ID, sentence))
-		}
+	if len(found) == 0 {
+		return refusal.New(refusal.NotFound, "there is no such case")
 	}
-	if failures != nil {
-		return v.showQueue(status, query, failures)
-	}
-	query.Set("done", done)
-	return v.redirect("?" + query.Encode())
-}
-
-func (v *visit) bulkAction() (act func(login.Seen) error, done string, err error) {
-	ctx := v.r.Context()
-	if v.r.PostFormValue("action") == "assign" {
-		analyst, err := v.assignee(v.r.PostFormValue("assignee"))
-		return func(seen login.Seen) error {
-			return v.login.Assign(ctx, v.caller(fmt.Sprint(assignAction, analyst), caseSubject(seen.ID)), seen, analyst)
-		}, "assigned", err
-	}
-	ruling, err := v.ruling()
-	return func(seen login.Seen) error {
-		ruling.Case = seen
-		return v.login.Rule(ctx, v.caller("verdict "+string(ruling.Verdict), caseSubject(seen.ID)), ruling)
-	}, "verdict", err
+	return v.redirect("/logins/" + found[0].Latest)
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/tacit/tacit/otp/message"
 )
 
-const aReason = "The customer confirmed it"
+const aReason = "The evidence alone"
 
 var ticks = regexp.MustCompile(`name="case" value="(\d+\.\d+)"`)
 
@@ -79,7 +79,7 @@ func TestTheQueueGroupsAndFilters(t *testing.T) {
 	if outsider := b.Analyst("outsider", "other", store.Admin); len(listed(outsider, "")) > 0 {
 		t.Error("another tenant sees the cases")
 	} else {
-		outsider.Post("/cases", "case", listed(a, "")[0], "verdict", "fraud", "reason", aReason).Is(404)
+		outsider.Post("/cases", "case", listed(a, "")[0], "verdict", "fraud", "reason", aReason, "confirm", "yes").Is(404)
 	}
 }
 
@@ -89,9 +89,9 @@ func TestTwoAnalystsCannotOverwriteEachOther(t *testing.T) {
 	other, _ := steppedUp(b, 2, "u2")
 	first, second := b.Analyst("first", "acme", store.Reviewer), b.Analyst("second", "acme", store.Reviewer)
 	seen := listed(first, "order=oldest")
-	says(t, first.Post("/cases", "case", seen[0], "verdict", "genuine").Is(422), "needs one of the listed reasons")
-	says(t, first.Post("/cases", "case", seen[0], "verdict", "genuine", "reason", aReason).Is(200), "The verdict is saved")
-	says(t, second.Post("/cases", "case", seen[0], "case", seen[1], "verdict", "fraud", "reason", aReason).Is(409), "Case 1 was left alone")
+	says(t, first.Post("/cases", "case", seen[0], "verdict", "genuine", "confirm", "yes").Is(422), "needs one of the listed reasons")
+	says(t, first.Post("/cases", "case", seen[0], "verdict", "genuine", "reason", aReason, "confirm", "yes").Is(200), "The verdict is saved")
+	says(t, second.Post("/cases", "case", seen[0], "case", seen[1], "verdict", "fraud", "reason", aReason, "confirm", "yes").Is(409), "Case 1 was left alone", "saved on 1 case.")
 	c.Login(c.AtHome(), wire.StatusApproved)
 	if devices := other.Enrolled().Devices; len(listed(first, "state=closed")) != 2 || devices[len(devices)-1].State != "revoked" {
 		t.Errorf("the other case was not acted on: %+v", devices)
@@ -100,7 +100,7 @@ func TestTwoAnalystsCannotOverwriteEachOther(t *testing.T) {
 	other.Login(nil, wire.StatusStepUp)
 	seen = listed(first, "")
 	other.Login(nil, wire.StatusStepUp)
-	first.Post("/cases", "case", seen[0], "verdict", "genuine", "reason", aReason).Is(409) // it would cover a login that nobody saw
+	first.Post("/cases", "case", seen[0], "verdict", "genuine", "reason", aReason, "confirm", "yes").Is(409) // it would cover a login that nobody saw
 }
 
 func TestTheBanksFeedbackClosesACase(t *testing.T) {
@@ -138,6 +138,7 @@ func TestSearchAndExportKeepTextAsText(t *testing.T) {
 	if len(table) != 2 || table[1][3] != "'"+user || table[1][10] != v.ID {
 		t.Errorf("%q", table)
 	}
+	lacks(t, a.Post("/export", "outcome", "deny").Is(200), v.ID)
 	viewer := b.Analyst("viewer", "acme", store.Viewer)
 	viewer.Post("/export").Is(403)
 	a.Post("/export", "csrf", viewer.CSRF).Is(403)
@@ -153,12 +154,49 @@ func TestTheFiguresAddUp(t *testing.T) {
 	b.Start(testbed.JSON{"user_id": "u2", "phone": "+12015550123"})
 	a := b.Analyst("first", "acme", store.Viewer)
 	for range 2 { // before the last counts are folded in, and after
-		says(t, a.Get("/overview").Is(200), "Verifications 12 91.7% completed", "Stepped up 9.1% 1 logins", "genuine 100.0% 1 of 1", "GB 11 no reports 0 0 100.0%", "US 1", "Pickup 100.0% coverage")
+		says(t, a.Get("/overview").Is(200), "Verifications 12 91.7% completed", "Stepped up 9.1% 1 login Denied", "genuine 100.0% 1 of 1", "GB 11 no reports 0 0 100.0%", "US 1", "Pickup 100.0% coverage")
 		says(t, a.Get("/overview?days=1"), "Verifications 2 ")
 		b.Work()
 	}
-	says(t, a.Get("/what-if").Is(200), "Approved 10 90.9% 10 90.9% no change")
-	says(t, a.Get("/what-if?approve=-5&deny=-9"), "Approved 10 90.9% 11 100.0% +1", "Known customers, stepped up 1 100.0% 0 0.0% −1")
-	says(t, a.Get(fmt.Sprint("/what-if?approve=", 6)), "Approved 10 90.9% 1 9.1% −9") // the first login had no profile
+	says(t, a.Get("/what-if").Is(200), "Approved of 11 10 90.9% 10 90.9% no change")
+	says(t, a.Get("/what-if?approve=-5&deny=-9"), "Approved of 11 10 90.9% 11 100.0% +1", "Judged genuine, stepped up of 1 1 100.0% 0 0.0% −1")
+	says(t, a.Get(fmt.Sprint("/what-if?approve=", 6)), "Approved of 11 10 90.9% 1 9.1% −9") // the first login had no profile
 	a.Get("/what-if?approve=0.1").Is(422)
+}
+
+func TestABulkVerdictIsConfirmedAndCounted(t *testing.T) {
+	b := testbed.New(t)
+	c, _ := steppedUp(b, 1, "u1")
+	c.Login(c.AtHome(), wire.StatusStepUp)
+	steppedUp(b, 2, "u2")
+	changed, _ := steppedUp(b, 3, "u3")
+	a := b.Analyst("first", "acme", store.Admin)
+	ticked := listed(a, "order=oldest")
+	changed.Login(nil, wire.StatusStepUp)
+	form := []string{"case", ticked[0], "case", ticked[1], "verdict", "genuine", "note", "Rang both."}
+	says(t, a.Post("/cases", append(form, "case", ticked[2], "reason", aReason)...).Is(200),
+		"Mark 2 cases as genuine?", "3 waiting logins", "u1 Case 1", "Unknown device", "Case 3 is left out")
+	says(t, a.Post("/cases", append(form, "confirm", "yes", "reason", "The customer denied it")...).Is(422), "contradicts", "Rang both.")
+	if len(listed(a, "")) != 3 {
+		t.Error("a case closed without a sound confirmation")
+	}
+	says(t, a.Post("/cases", append(form, "confirm", "yes", "reason", aReason)...).Is(200), "saved on 2 cases", "Queue 1")
+	if !strings.Contains(string(a.Get("/audit").Body), `href="/console/cases/2"`) {
+		t.Error("the audit log does not link to the case")
+	}
+	says(t, a.Get("/cases/2").Is(200), "u2 Step-up Genuine", "Rang both.")
+	a.Get("/cases/9").Is(404)
+}
+
+func TestSearchFindsACaseByItsNumber(t *testing.T) {
+	b := testbed.New(t)
+	_, v := steppedUp(b, 1, "u1")
+	steppedUp(b, 2, "1")
+	a := b.Analyst("first", "acme", store.Admin)
+	says(t, a.Post("/search", "text", "Case 1"), "Case 1 / "+v.ID)
+	says(t, a.Post("/search", "text", "1"), "Started u1 Case 1", "1 Case 2")
+	says(t, a.Post("/search", "text", "U1"), "Nothing was found", "case-sensitive")
+	lacks(t, a.Get("/audit"), "0 more")
+	b.NewKey("other", false)
+	says(t, b.Analyst("outsider", "other", store.Admin).Post("/search", "text", "Case 1"), "Nothing was found")
 }

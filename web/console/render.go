@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/tacit/tacit/internal/access"
+	"github.com/tacit/tacit/internal/review"
 	"github.com/tacit/tacit/internal/store"
 )
 
@@ -25,20 +26,31 @@ type pages struct {
 	parsed    sync.Map // name to *template.Template
 }
 
+var english = message.NewPrinter(language.BritishEnglish)
+
+// counted gives a count with a noun whose plural takes an s.
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return english.Sprintf("%d %s", n, noun)
+}
+
 func newPages(c *console) *pages {
-	english := message.NewPrinter(language.BritishEnglish)
 	return &pages{functions: template.FuncMap{
-		"url":    c.url,
-		"label":  label,
-		"mask":   mask,
-		"signed": signed,
-		"share":  share,
-		"count":  func(n int) string { return english.Sprint(n) },
-		"money":  func(amount float64) string { return english.Sprintf("%.2f", amount) },
-		"ago":    func(t time.Time) string { return ago(c.login.Now().Sub(t)) },
-		"when":   func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
-		"now":    c.login.Now,
-		"add":    func(a, b int) int { return a + b },
+		"url":     c.url,
+		"label":   label,
+		"mask":    mask,
+		"signed":  signed,
+		"share":   share,
+		"count":   func(n int) string { return english.Sprint(n) },
+		"counted": counted,
+		"isLock":  review.IsLock,
+		"money":   func(amount float64) string { return english.Sprintf("%.2f", amount) },
+		"ago":     func(t time.Time) string { return ago(c.login.Now().Sub(t)) },
+		"when":    func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") },
+		"now":     c.login.Now,
+		"add":     func(a, b int) int { return a + b },
 	}}
 }
 

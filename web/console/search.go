@@ -23,7 +23,10 @@ func (v *visit) search() error {
 	}
 	subject := "nothing"
 	if len(found) > 0 {
-		subject = fmt.Sprintf("%s and %d more", found[0].ID, len(found)-1)
+		subject = found[0].ID
+	}
+	if len(found) > 1 {
+		subject += fmt.Sprintf(" and %d more", len(found)-1)
 	}
 	if err := v.audit("search", subject); err != nil {
 		return err

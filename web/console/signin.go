@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,11 +21,6 @@ const (
 	signInPath    = "/sign-in"
 	ssoPath       = signInPath + "/sso"
 	ssoReturnPath = ssoPath + "/callback"
-
-	// browserCookie ties the forms that come before a session to the browser that loaded them.
-	browserCookie = "tacit_browser"
-	// ticketCookie holds a single sign-on that is under way.
-	ticketCookie = "tacit_sso"
 )
 
 func (c *console) routeSignIn(r chi.Router) {
@@ -47,10 +43,10 @@ func (c *console) routeSignIn(r chi.Router) {
 func (c *console) asStranger(serve func(v *visit, browser string) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{console: c, w: w, r: r}
-		browser := v.cookie(browserCookie)
+		browser := v.cookie(v.cookies.browser)
 		if browser == "" {
 			browser = rand.Text()
-			v.setCookie(browserCookie, browser, 0)
+			v.setCookie(v.cookies.browser, browser, 0)
 		}
 		err := v.readForm(c.access.CSRF(browser))
 		// A sibling host can plant a cookie whose token it knows, but cannot forge this header.
@@ -64,25 +60,6 @@ func (c *console) asStranger(serve func(v *visit, browser string) error) http.Ha
 			v.fail(err)
 		}
 	}
-}
-
-func (v *visit) cookie(name string) string {
-	if cookie, err := v.r.Cookie(name); err == nil {
-		return cookie.Value
-	}
-	return ""
-}
-
-// setCookie deletes the cookie if the value is "". With no life it lasts until the browser closes.
-func (v *visit) setCookie(name, value string, life time.Duration) {
-	if value == "" {
-		life = -time.Second
-	}
-	http.SetCookie(v.w, &http.Cookie{
-		Name: name, Value: value, Path: v.public.EscapedPath() + Path, MaxAge: int(life.Seconds()), HttpOnly: true, Secure: v.public.Scheme == "https",
-		// Strict would drop it on the way back from a provider, and from a link in a ticket.
-		SameSite: http.SameSiteLaxMode,
-	})
 }
 
 // longestNext, in bytes, keeps the single sign-on's ticket within a cookie's 4,096.
@@ -109,18 +86,18 @@ func (v *visit) askToSignIn() error {
 
 // enter gives the browser a new session in place of any that it had.
 func (v *visit) enter(token, next string) error {
-	if old := v.cookie(Cookie); old != "" {
+	if old := v.cookie(v.cookies.Session); old != "" {
 		if err := v.access.SignOut(v.r.Context(), old); err != nil {
 			return err
 		}
 	}
-	v.setCookie(Cookie, token, 0)
+	v.setCookie(v.cookies.Session, token, 0)
 	return v.redirect(withinConsole(next))
 }
 
 type signInPage struct {
-	CSRF, Next, Name, Problem string
-	Local, SSO, SignedOut     bool
+	CSRF, Next, Name, Problem   string
+	Local, SSO, Demo, SignedOut bool
 }
 
 func (v *visit) renderSignIn(status int, browser, next, problem string) error {
@@ -129,7 +106,11 @@ func (v *visit) renderSignIn(status int, browser, next, problem string) error {
 		SSO: v.sso != nil, SignedOut: v.r.Form.Has("signed-out"),
 	}
 	if err := v.store.Read(v.r.Context(), func(tx *store.Tx) (err error) {
-		page.Local, err = tx.HasLocalAccounts()
+		if page.Local, err = tx.HasLocalAccounts(); err != nil || page.Local || page.SSO {
+			return err
+		}
+		accounts, err := tx.Accounts()
+		page.Demo = slices.ContainsFunc(accounts, access.IsDemo)
 		return err
 	}); err != nil {
 		return err
@@ -178,15 +159,15 @@ func (v *visit) beginSSO(browser string) error {
 	if err != nil {
 		return v.turnAway(browser, next, err)
 	}
-	v.setCookie(ticketCookie, ticket, access.TripLife)
+	v.setCookie(v.cookies.ticket, ticket, access.TripLife)
 	http.Redirect(v.w, v.r, address, http.StatusSeeOther)
 	return nil
 }
 
 func (v *visit) finishSSO(browser string) error {
-	token, next, err := v.sso.Finish(v.r.Context(), v.cookie(ticketCookie), v.r.Form, v.access.Source(v.r))
+	token, next, err := v.sso.Finish(v.r.Context(), v.cookie(v.cookies.ticket), v.r.Form, v.access.Source(v.r))
 	if !errors.Is(err, access.ErrStrayReturn) { // which must not spoil the sign-in that is under way
-		v.setCookie(ticketCookie, "", 0)
+		v.setCookie(v.cookies.ticket, "", 0)
 	}
 	if err != nil {
 		return v.turnAway(browser, next, err)
@@ -203,10 +184,10 @@ func (v *visit) followDemoLink(string) error {
 }
 
 func (v *visit) signOut() error {
-	if err := v.access.SignOut(v.r.Context(), v.cookie(Cookie)); err != nil {
+	if err := v.access.SignOut(v.r.Context(), v.cookie(v.cookies.Session)); err != nil {
 		return err
 	}
-	v.setCookie(Cookie, "", 0)
+	v.setCookie(v.cookies.Session, "", 0)
 	return v.redirect(signInPath + "?signed-out")
 }
 

@@ -33,7 +33,7 @@ func TestSignInNeedsBothFactorsAndSaysNothingOfWhichWasWrong(t *testing.T) {
 		t.Errorf("there are %d different refusals", len(answers))
 	}
 	u.signIn(" Dana", aPassword, g.code(secret)).isIn()
-	u.get("/audit").sees(200, "sign in failed", "by password from 127.0.0.1", "account added", "The operator")
+	u.get("/audit").sees(200, "sign in failed", "wrong name or password, from 127.0.0.1", "right password but wrong or reused code", "account added", "The operator")
 }
 
 func TestATOTPCodeWorksOnceEvenInParallel(t *testing.T) {
@@ -54,7 +54,7 @@ func TestATOTPCodeWorksOnceEvenInParallel(t *testing.T) {
 
 func TestSignInIsThrottledByNameWhetherKnownOrNot(t *testing.T) {
 	g := newGate(t, false)
-	secret, u := g.add("dana", store.Viewer), g.guest()
+	secret, u := g.add("dana", store.Admin), g.guest()
 	for _, name := range []string{"dana", "nobody"} {
 		for range 5 {
 			u.signIn(name, "wrong", "").sees(403)
@@ -64,6 +64,9 @@ func TestSignInIsThrottledByNameWhetherKnownOrNot(t *testing.T) {
 	}
 	g.Wait(15 * time.Minute)
 	u.signIn("dana", aPassword, g.code(secret)).isIn()
+	if n := strings.Count(u.get("/audit").sees(200, "this name, after 5 failures").body, "sign in blocked"); n != 1 {
+		t.Errorf("the block is logged %d times", n)
+	}
 }
 
 func TestSignInIsThrottledBySource(t *testing.T) {
@@ -202,4 +205,19 @@ func TestSwitchingTenant(t *testing.T) {
 	oldTab.post("/search", "text", "ann").sees(403, "reload the page")
 	g.ok(g.accounts.Remove(t.Context(), "dana", other))
 	u.isOut()
+}
+
+func TestTwoConsolesOnOneHostKeepTheirSessions(t *testing.T) {
+	g, other := newGate(t, false), newGate(t, false)
+	u, same := g.guest(), other.guest()
+	same.client = u.client
+	u.signIn("dana", aPassword, g.code(g.add("dana", store.Viewer)))
+	same.signIn("lee", aPassword, other.code(other.add("lee", store.Viewer))).isIn()
+	u.isIn()
+}
+
+func TestTheSignedOutDemoPointsToItsLink(t *testing.T) {
+	g := newGate(t, false)
+	g.Analyst("demo", "acme", store.Admin)
+	g.guest().get("").sees(200, "This is the demo")
 }
