@@ -2,6 +2,7 @@ package gait
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -11,9 +12,9 @@ import (
 
 const (
 	// nearestOwn is how many of the owner's nearest strides a probe is measured by.
-	nearestOwn = 3
+	nearestOwn = 2
 	// rivals is how many of the cohort's nearest strides stand for an impostor.
-	rivals = 6
+	rivals = 10
 )
 
 // cohort is other people's strides.
@@ -36,9 +37,9 @@ func shapesOf(samples []signal.Sample) ([]shape, error) {
 	return shapes, nil
 }
 
-// Compare measures, in log distance, the probe from the owner's nearest strides
-// and, given a cohort, from the nearest other people's. The Detail is the number
-// of the owner's samples that were used.
+// Compare measures the probe's log distance from the owner's nearest strides, their
+// spread, the probe's unevenness and, given a cohort, its log distance from the nearest
+// other people's. The Detail is the number of the owner's samples that were used.
 func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Cohort) (signal.Match, error) {
 	if len(own) == 0 {
 		return signal.Match{}, errors.New("there is no gait sample to compare with")
@@ -50,7 +51,7 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Co
 	p, owned := &shapes[0], shapes[1:]
 	s := sharedSensors(p, owned)
 	distances := logDistances(p, owned, s)
-	match := signal.Match{Kind: probe.Kind, Scale: s.scale, Features: []float64{nearest(distances, nearestOwn)}, Detail: len(distances)}
+	match := signal.Match{Kind: probe.Kind, Scale: s.scale, Features: []float64{nearest(distances, nearestOwn), spread(owned, s), unevenness(probe.Data)}, Detail: len(distances)}
 	if c, _ := others.(*cohort); c != nil {
 		if distances = logDistances(p, c.shapes, s); len(distances) >= rivals {
 			match.Scale, match.Features = s.cohortScale, append(match.Features, nearest(distances, rivals))
@@ -89,4 +90,30 @@ func logDistances(probe *shape, shapes []shape, s *sensors) []float64 {
 // nearest is the mean of the first few sorted distances.
 func nearest(distances []float64, few int) float64 {
 	return stat.Mean(distances[:min(few, len(distances))], nil)
+}
+
+// spread is how near each of the owner's strides was to those before it, as a probe
+// would be. A typical person's spread counts as one more such measurement, and is
+// all that a single stride has.
+func spread(own []shape, s *sensors) float64 {
+	sum, count := typicalSpread, 1.0
+	for i := range own {
+		if !s.in(&own[i]) {
+			continue
+		}
+		if distances := logDistances(&own[i], own[:i], s); len(distances) > 0 {
+			// The more strides one was measured against, the more it says about a probe.
+			weight := float64(len(distances))
+			sum, count = sum+weight*nearest(distances, nearestOwn), count+weight
+		}
+	}
+	return sum / count
+}
+
+// unevenness is the log distance between a window's own strides. A turn or a kerb
+// puts a window far from everyone, its owner included, and this excuses it.
+func unevenness(s sample) float64 {
+	// least is what the most even walkers show.
+	const least = 0.02
+	return math.Log(least + 1 - s.regularity())
 }

@@ -25,12 +25,16 @@ var (
 // in reports whether a shape has these sensors.
 func (s *sensors) in(h *shape) bool { return len(h.strides) >= s.count }
 
-// priors weigh the distance to the owner's strides and the distance to the cohort's.
+// typicalSpread is the log distance between two strides by one person.
+const typicalSpread = -2.0
+
+// priors weigh the distance to the owner's strides, their spread, the probe's
+// unevenness and the distance to the cohort.
 func priors() map[string]signal.Calibration {
+	alone := signal.Calibration{Bias: -3, Weights: []float64{-5.2, 0.4, 1}}
+	beside := signal.Calibration{Bias: -2.3, Weights: []float64{-5.3, 0.4, 1, 0.8}}
 	return map[string]signal.Calibration{
-		accelOnly.scale:       {Bias: -5.5, Weights: []float64{-4}},
-		accelOnly.cohortScale: {Bias: -0.5, Weights: []float64{-4, 4}},
-		withGyro.scale:        {Bias: -5.5, Weights: []float64{-4}},
-		withGyro.cohortScale:  {Bias: -0.5, Weights: []float64{-4, 4}},
+		accelOnly.scale: alone, accelOnly.cohortScale: beside,
+		withGyro.scale: alone, withGyro.cohortScale: beside,
 	}
 }

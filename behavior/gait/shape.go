@@ -9,7 +9,8 @@ import (
 
 // shape is a sample made ready for comparing.
 type shape struct {
-	// strides are flattened, and each has a length of one.
+	// strides are flattened, and each has a length of one, shared equally among its
+	// axes: the slight sideways movement says most about a person.
 	strides []stride
 	// logStride is the logarithm of the stride's time.
 	logStride float64
@@ -19,12 +20,8 @@ func shapeOf(s sample) shape {
 	h := shape{strides: make([]stride, s.sensors()), logStride: math.Log(s.strideMS())}
 	for sensor := range h.strides {
 		flat := s.flattened(sensor)
-		energy := math.SmallestNonzeroFloat32
 		for axis := range flat {
-			energy += flat[axis].dot(&flat[axis])
-		}
-		gain := complex(1/math.Sqrt(energy), 0)
-		for axis := range flat {
+			gain := complex(1/math.Sqrt(3*flat[axis].dot(&flat[axis])+math.SmallestNonzeroFloat32), 0)
 			for k, c := range flat[axis] {
 				h.strides[sensor][axis][k] = c * gain
 			}
@@ -69,7 +66,11 @@ func align(a, b *shape, sensors int) alignment {
 
 // logDistance measures two shapes on their first sensors.
 func logDistance(a, b *shape, sensors int) float64 {
-	// least is the distance that rounding alone can make.
-	const least = 0.005
-	return math.Log(1 - align(a, b, sensors).correlation + least)
+	const (
+		// least is the distance that rounding alone can make.
+		least = 0.005
+		// paceWeight makes a stride that is 10% slower cost 0.04 of correlation.
+		paceWeight = 0.4
+	)
+	return math.Log(least + max(0, 1-align(a, b, sensors).correlation) + paceWeight*math.Abs(a.logStride-b.logStride))
 }

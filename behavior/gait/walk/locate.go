@@ -34,10 +34,11 @@ const (
 	leastDeviation = 0.8
 	// leastSustained is the share of a window's deviation that each quarter of it
 	// must have. A start, a stop and a single movement have less.
-	leastSustained = 0.4
+	leastSustained = 0.3
 	// leastRegularity is the autocorrelation at one stride that tells walking from
-	// other movement.
-	leastRegularity = 0.4
+	// other movement. An arm does other things on a walk, so a watch is allowed less.
+	leastRegularity      = 0.3
+	leastWristRegularity = 0.2
 )
 
 // The reasons for finding no walking.
@@ -158,6 +159,9 @@ func (s *Span) timeStrides(accel *evidence.Stream) bool {
 			offset, _ := Vertex(before, here, after)
 			s.StrideMS, s.Regularity = (float64(lag)+offset)*motion.StepMS, here
 		}
+	}
+	if accel.Source == evidence.Watch {
+		return s.Regularity > leastWristRegularity
 	}
 	return s.Regularity > leastRegularity
 }
