@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/tacit/tacit/behavior/gait/walk"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/signal"
@@ -33,6 +35,8 @@ const (
 	// nothing too quick for them.
 	framesPerStride = 20
 	printCutoffHz   = 6
+	// driftHz takes out slow changes of posture, which two windows can share.
+	driftHz = 1.2
 	// clearShare, of an axis's root mean square difference, is a difference that a
 	// little noise cannot reverse. It is at least leastClear, in m/s².
 	clearShare = 0.4
@@ -44,8 +48,9 @@ const (
 	// maxShift is how far, in frames, two windows of one recording can be apart.
 	maxShift = 24
 	// A replay agrees in at least leastAlike clear differences, and each that it
-	// contradicts takes contraryCost of those away.
-	leastAlike   = 52
+	// contradicts takes contraryCost of those away. The closest of 330,000 pairs of
+	// real windows by one person reached 55, and a replay typically reaches 117.
+	leastAlike   = 56
 	contraryCost = 6
 )
 
@@ -66,8 +71,10 @@ func (Signal) Fingerprint(e *evidence.Evidence) [][]byte {
 func fingerprintOf(w *walk.Window) (f fingerprint) {
 	length := w.StrideMS / walk.FrameMS
 	for axis, channel := range w.Accel {
-		x := slices.Clone(channel)
+		x, drift := slices.Clone(channel), slices.Clone(channel)
 		walk.LowPass(x, printCutoffHz)
+		walk.LowPass(drift, driftHz)
+		floats.Sub(x, drift)
 		differences := make([]float64, 0, printFrames)
 		for at := 0.0; len(differences) < printFrames && at+length < float64(len(x)-1); at += length / framesPerStride {
 			differences = append(differences, between(x, at+length)-between(x, at))

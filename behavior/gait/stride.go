@@ -91,15 +91,18 @@ func (w *wave) addProduct(a, b *wave) {
 	}
 }
 
-// values returns the wave at each phase. A cosine is even and a sine odd, so the
-// first half of the stride gives the second.
+// values returns the wave at each phase. A cosine is even and a sine odd, and half a
+// stride on, the odd harmonics change sign, so a quarter of the stride gives the rest.
 func (w *wave) values() (x [phases]float64) {
-	for p := range phases/2 + 1 {
-		var even, odd float64
-		for k := range w {
-			even, odd = even+real(w[k])*cosines[k][p], odd+imag(w[k])*sines[k][p]
+	const half = phases / 2
+	for p := range phases/4 + 1 {
+		var oddCos, oddSin, evenCos, evenSin float64
+		for k := 0; k < harmonics; k += 2 {
+			oddCos, oddSin = oddCos+real(w[k])*cosines[k][p], oddSin+imag(w[k])*sines[k][p]
+			evenCos, evenSin = evenCos+real(w[k+1])*cosines[k+1][p], evenSin+imag(w[k+1])*sines[k+1][p]
 		}
-		x[p], x[(phases-p)%phases] = even+odd, even-odd
+		x[p], x[(phases-p)%phases] = evenCos+oddCos+evenSin+oddSin, evenCos+oddCos-evenSin-oddSin
+		x[half+p], x[half-p] = evenCos-oddCos+evenSin-oddSin, evenCos-oddCos-evenSin+oddSin
 	}
 	return x
 }

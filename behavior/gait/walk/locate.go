@@ -151,13 +151,13 @@ func (s *Span) timeStrides(accel *evidence.Stream) bool {
 
 	const first, last = quickestStrideMS/motion.StepMS - 1, slowestStrideMS/motion.StepMS + 1
 	var alike [last + 1]float64
-	for lag := first; lag <= last; lag++ {
-		alike[lag] = (autocorrelation(size, lag) + autocorrelation(axes, 3*lag)) / 2
-	}
+	addAutocorrelation(alike[first:], size, first, 1)
+	addAutocorrelation(alike[first:], axes, first, 3)
+	floats.Scale(0.5, alike[:])
 	for lag := first + 1; lag < last; lag++ {
 		if before, here, after := alike[lag-1], alike[lag], alike[lag+1]; here > before && here >= after && here > s.Regularity {
 			offset, _ := Vertex(before, here, after)
-			s.StrideMS, s.Regularity = (float64(lag)+offset)*motion.StepMS, here
+			s.StrideMS, s.Regularity = (float64(lag)+offset)*motion.StepMS, min(here, 1)
 		}
 	}
 	if accel.Source == evidence.Watch {
@@ -166,10 +166,19 @@ func (s *Span) timeStrides(accel *evidence.Stream) bool {
 	return s.Regularity > leastRegularity
 }
 
-// autocorrelation correlates a centred series with itself, lag places later.
-func autocorrelation(x []float64, lag int) float64 {
-	early, late := x[:len(x)-lag], x[lag:]
-	return floats.Dot(early, late) / math.Sqrt(floats.Dot(early, early)*floats.Dot(late, late)+math.SmallestNonzeroFloat64)
+// addAutocorrelation adds to each of sums the correlation of a centred series with
+// itself at a lag, counted in frames from the first. A frame is width values.
+func addAutocorrelation(sums, x []float64, first, width int) {
+	energy := func(x []float64) float64 { return floats.Dot(x, x) }
+	n := len(x)
+	early, late := energy(x[:n-first*width]), energy(x[first*width:])
+	for i := range sums {
+		lag := (first + i) * width
+		if early > 0 && late > 0 {
+			sums[i] += floats.Dot(x[:n-lag], x[lag:]) / math.Sqrt(early*late)
+		}
+		early, late = early-energy(x[n-lag-width:n-lag]), late-energy(x[lag:lag+width])
+	}
 }
 
 // Vertex returns the top of the parabola through three evenly spaced values, of

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/interp"
+	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/tacit/tacit/behavior/motion"
 	"github.com/tacit/tacit/internal/evidence"
@@ -26,39 +26,27 @@ const (
 // reports false if the stream does not cover the span.
 func resample(s *evidence.Stream, span Span) (axes Channels, ok bool) {
 	first, end := span.readings(s)
-	var knots Channels
-	times := make([]float64, 0, end-first)
-	for axis := range knots {
-		knots[axis] = make([]float64, 0, end-first)
-	}
+	knots := make([]knot, 0, end-first)
 	last := span.FromMS
 	for i := first; i < end; {
-		var t, x, y, z, n float64
+		var sum r3.Vec
+		var ms, count float64
 		for from := s.T[i]; i < end && s.T[i]-from < knotMS; i++ {
-			t, x, y, z, n = t+s.T[i]-span.FromMS, x+float64(s.X[i]), y+float64(s.Y[i]), z+float64(s.Z[i]), n+1
 			if s.T[i]-last > motion.MaxGapMS {
 				return axes, false
 			}
-			last = s.T[i]
+			last, ms, count = s.T[i], ms+s.T[i]-span.FromMS, count+1
+			sum = r3.Add(sum, r3.Vec{X: float64(s.X[i]), Y: float64(s.Y[i]), Z: float64(s.Z[i])})
 		}
-		times = append(times, t/n)
-		knots[0], knots[1], knots[2] = append(knots[0], x/n), append(knots[1], y/n), append(knots[2], z/n)
+		knots = append(knots, knot{ms: ms / count, value: r3.Scale(1/count, sum)})
 	}
-	if span.ToMS-last > motion.MaxGapMS {
+	if span.ToMS-last > motion.MaxGapMS || len(knots) < 2 {
 		return axes, false
 	}
-
-	frames := min(int((span.ToMS-span.FromMS)/FrameMS)+1, WindowMS/FrameMS)
-	var spline interp.NaturalCubic
-	for axis := range axes {
-		if spline.Fit(times, knots[axis]) != nil {
-			return axes, false
-		}
-		axes[axis] = make([]float64, frames)
-		for i := range frames {
-			axes[axis][i] = spline.Predict(float64(i * FrameMS))
-		}
-		LowPass(axes[axis], cutoffHz)
+	fitSpline(knots)
+	axes = sampleSpline(knots, min(int((span.ToMS-span.FromMS)/FrameMS)+1, WindowMS/FrameMS))
+	for _, x := range axes {
+		LowPass(x, cutoffHz)
 	}
 	return axes, true
 }
