@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// RateHz is the rate of a window's frames, and FrameMS the time between them.
-	RateHz  = 40
+	// RateHz is the rate of a window's frames.
+	RateHz = 40
+	// FrameMS is the time between frames.
 	FrameMS = 1000 / RateHz
 	// cutoffHz keeps a stride's first twelve harmonics.
 	cutoffHz = 14

@@ -15,8 +15,9 @@ import (
 type Sketch []byte
 
 const (
-	// SketchFrames is the length of every sketch, and SketchRateHz its rate.
+	// SketchFrames is the length of every sketch.
 	SketchFrames = WindowMS * SketchRateHz / 1000
+	// SketchRateHz is the rate of a sketch's frames.
 	SketchRateHz = RateHz / 2
 	// SketchSensorBytes is the room that each sensor takes.
 	SketchSensorBytes = boundsBytes + 2*SketchFrames
