@@ -6,7 +6,9 @@ import (
 
 	"github.com/tacit/tacit/behavior/gait"
 	"github.com/tacit/tacit/behavior/pickup"
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/simulate"
 )
 
@@ -41,5 +43,24 @@ func TestAWalkIsNotAlsoAPickup(t *testing.T) {
 		if got := fmt.Sprintf("%d walks, %d pickups", len(walks), len(pickups)); got != c.want {
 			t.Errorf("%s gave %s", name, got)
 		}
+	}
+}
+
+func TestGaitCountsOnlyWhileTheUserWalks(t *testing.T) {
+	world, profile := simulate.NewWorld(8), &scoring.Profile{}
+	engine, err := scoring.Shipped().Only(gait.Name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	phone := world.Phone()
+	for i := range 20 {
+		profile.Enrol(engine.Observe(scoring.Login{ID: fmt.Sprint(i), Evidence: world.Walk(simulate.Stroller, phone, 0)}))
+	}
+	score := func(e *evidence.Evidence) float64 {
+		return engine.Assess(profile, scoring.Login{ID: "probe", Evidence: e}, fusion.DefaultPolicy()).Decision.Score
+	}
+	owner, thief := score(world.Walk(simulate.Stroller, phone, 0)), score(world.Walk(simulate.Strider, phone, 0))
+	if sitting := score(world.Login(simulate.Unhurried, phone, world.Place(0, 0))); owner < 1 || thief > -2 || sitting != 0 {
+		t.Errorf("the owner scored %.1f, a thief %.1f and the owner sitting %.1f", owner, thief, sitting)
 	}
 }

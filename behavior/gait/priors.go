@@ -29,7 +29,9 @@ func (s *sensors) in(h *shape) bool { return len(h.strides) >= s.count }
 const typicalSpread = -2.0
 
 // priors weigh the distance to the owner's strides, their spread, the probe's
-// unevenness and the distance to the cohort.
+// unevenness and the distance to the cohort. They are set for walks on different days.
+// Fits within one sitting weigh the distance over twice as heavily, and would accuse
+// one owner in six the next day.
 func priors() map[string]signal.Calibration {
 	alone := signal.Calibration{Bias: -3, Weights: []float64{-5.2, 0.4, 1}}
 	beside := signal.Calibration{Bias: -2.3, Weights: []float64{-5.3, 0.4, 1, 0.8}}

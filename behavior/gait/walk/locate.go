@@ -47,6 +47,7 @@ var (
 	prompted  = signal.Absence{Cause: "prompted", Reason: "The user was asked to pick the device up, so the motion is judged as a pickup."}
 	tooShort  = signal.Absence{Cause: "short", Reason: "The motion recording is too short or sparse to show a walk."}
 	resting   = signal.Absence{Cause: "resting", Reason: "The user was not walking."}
+	running   = signal.Absence{Cause: "running", Reason: "The user was running, which says little about how they walk."}
 	irregular = signal.Absence{Cause: "irregular", Reason: "The device moved, but not in steady strides."}
 )
 

@@ -104,9 +104,10 @@ func TestRealWalksPassAndRestDoesNot(t *testing.T) {
 			}
 		}
 	}
-	if passed["walking"] < seen["walking"]*99/100 || passed["sitting"]+passed["standing"] > 0 {
+	if passed["walking"] < seen["walking"]*99/100 || passed["sitting"]+passed["standing"] > 0 || passed["jogging"] > seen["jogging"]/10 {
 		t.Errorf("%v passed, of %v", passed, seen)
 	}
+	t.Logf("%v passed, of %v", passed, seen)
 }
 
 func TestSplineAgreesWithGonum(t *testing.T) {

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r3"
@@ -43,7 +44,27 @@ func Find(e *evidence.Evidence, source evidence.Kind) (*Window, signal.Absence) 
 	if w == nil {
 		return nil, irregular
 	}
+	if w.isRun(source) {
+		return nil, running
+	}
 	return w, signal.Absence{}
+}
+
+// isRun reports whether the body bounces as it does only when both feet leave the ground.
+func (w *Window) isRun(source evidence.Kind) bool {
+	const (
+		// bounceHz keeps the steps of a run, and drops the knock of the heel.
+		bounceHz = 4
+		// The most bounce in a walk, in m/s². Real walks reach 5.5 in a pocket, and 99%
+		// stay under 6.6 on a wrist; a typical jog gives 8.
+		mostBounce, mostWristBounce = 5.5, 7
+	)
+	bounce := slices.Clone(w.Accel[Vertical])
+	LowPass(bounce, bounceHz)
+	if source == evidence.Watch {
+		return RMS(bounce) > mostWristBounce
+	}
+	return RMS(bounce) > mostBounce
 }
 
 // Cut returns the window of a span that Locate found in the accelerometer, or nil
