@@ -1,4 +1,4 @@
-// Package seeded, once imported, makes property tests draw the same cases on
+// Package seeded makes property tests that import it draw the same cases on
 // every run. RAPID_SEED or -rapid.seed picks others, and 0 picks them at random.
 package seeded
 
