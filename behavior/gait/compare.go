@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tacit/tacit/behavior/gait/embedding"
 	"github.com/tacit/tacit/internal/signal"
 )
 
@@ -18,12 +19,19 @@ const (
 )
 
 // cohort is other people's strides.
-type cohort struct{ shapes []shape }
+type cohort struct {
+	shapes  []shape
+	vectors map[*sensors][]embedding.Vector
+}
 
 // Cohort prepares other people's samples for comparing.
-func (Signal) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
-	shapes, err := shapesOf(slices.Concat(people...))
-	return &cohort{shapes: shapes}, err
+func (g Signal) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
+	samples := slices.Concat(people...)
+	shapes, err := shapesOf(samples)
+	if err != nil {
+		return nil, err
+	}
+	return &cohort{shapes, map[*sensors][]embedding.Vector{accelOnly: g.vectors(samples, accelOnly), withGyro: g.vectors(samples, withGyro)}}, nil
 }
 
 func shapesOf(samples []signal.Sample) ([]shape, error) {
@@ -40,7 +48,7 @@ func shapesOf(samples []signal.Sample) ([]shape, error) {
 // Compare measures the probe's log distance from the owner's nearest strides, their
 // spread, the probe's unevenness and, given a cohort, its log distance from the nearest
 // other people's. The Detail is the number of the owner's samples that were used.
-func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Cohort) (signal.Match, error) {
+func (g Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Cohort) (signal.Match, error) {
 	if len(own) == 0 {
 		return signal.Match{}, errors.New("there is no gait sample to compare with")
 	}
@@ -55,9 +63,10 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Co
 	if c, _ := others.(*cohort); c != nil {
 		if distances = logDistances(p, c.shapes, s); len(distances) >= rivals {
 			match.Scale, match.Features = s.cohortScale, append(match.Features, nearest(distances, rivals))
+			return g.addNetwork(match, probe, own, s, c), nil
 		}
 	}
-	return match, nil
+	return g.addNetwork(match, probe, own, s, nil), nil
 }
 
 // sharedSensors uses the gyroscope if the probe has it, and so do enough of the

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tacit/tacit/behavior/gait/embedding"
 	"github.com/tacit/tacit/behavior/gait/walk"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/signal"
@@ -34,8 +35,8 @@ const (
 // sources lists the devices that are read, in the order of their samples.
 var sources = [...]evidence.Kind{evidence.Phone, evidence.Tablet, evidence.Watch}
 
-// Signal is the gait signal.
-type Signal struct{}
+// Signal is the gait signal. The zero value has the template and no network.
+type Signal struct{ network *embedding.Network }
 
 var (
 	_ signal.Signal   = Signal{}
@@ -52,13 +53,13 @@ func (Signal) Traits() signal.Traits {
 		Floor:         floor,
 		LearningFloor: learningFloor,
 		Ceiling:       ceiling,
-		Priors:        priors(),
+		Priors:        addNetworkPriors(priors()),
 	}
 }
 
 // Extract returns a sample for each source that was walking. Its kind is the source
 // and the way of carrying it, as in "phone/carried" or "tablet/held".
-func (Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
+func (g Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
 	var samples []signal.Sample
 	absence := walk.NoMotion
 	for _, source := range sources {
@@ -67,7 +68,7 @@ func (Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
 			if source != evidence.Watch && s.sway() < heldSway {
 				way = held
 			}
-			samples = append(samples, signal.Sample{Kind: string(source) + "/" + way, Data: s})
+			samples = append(samples, g.Refresh(signal.Sample{Kind: string(source) + "/" + way, Data: s}))
 		} else if absence == walk.NoMotion {
 			absence = why
 		}

@@ -7,32 +7,45 @@ import (
 	"io"
 	"os"
 
+	"github.com/mattn/go-isatty"
+
 	"github.com/tacit/tacit/internal/model"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/train"
 )
 
 type trainCommand struct {
-	Captures string `arg:"" optional:"" help:"Captures of many people, each line with its subject."`
-	Signal   string `placeholder:"NAME" help:"Fit only this signal."`
-	Scratch  bool   `help:"Use nothing that was learnt for the shipped model."`
-	Out      string `required:"" placeholder:"FILE" help:"Where to write the model, or - for standard output."`
+	Captures []string          `arg:"" optional:"" help:"Captures of many people, each line with its subject. Each file has its own people."`
+	Signal   string            `placeholder:"NAME" help:"Fit only this signal."`
+	Only     map[string]string `placeholder:"LABEL=VALUE" help:"Use only the captures with this label."`
+	Scratch  bool              `help:"Use nothing that was learnt for the shipped model, and so train a new network."`
+	Seed     uint64            `default:"1" placeholder:"N" help:"The seed of every random choice (default: 1)."`
+	Drift    float64           `placeholder:"SHARE" help:"For captures from one day: expect owners to score up to this share of the way toward an impostor on other days."`
+	Out      string            `required:"" placeholder:"FILE" help:"Where to write the model, or - for standard output."`
 }
 
 func (c *trainCommand) Run(ctx context.Context) error {
-	if c.Captures == "" {
+	if len(c.Captures) == 0 {
 		return errors.New("name a capture file to train on, as in: tacit train captures.jsonl --out bank.model")
+	}
+	if !(c.Drift >= 0 && c.Drift <= 1) {
+		return errors.New("--drift is a share, from 0 to 1")
 	}
 	signals, err := train.Select(scoring.Signals(), c.Signal)
 	if err != nil {
 		return err
 	}
-	base := model.Shipped()
-	if c.Scratch {
-		base = &model.Model{}
+	base := &model.Model{}
+	if !c.Scratch {
+		base = model.Shipped()
 	}
-	return writeOutput(c.Out, []string{c.Captures}, func(out io.Writer) error {
-		fitted, report, err := train.Fit(ctx, base, signals, c.Captures)
+	return writeOutput(c.Out, c.Captures, func(out io.Writer) error {
+		options, meter := train.Options{Seed: c.Seed, Drift: c.Drift, Only: c.Only}, progressLine{out: os.Stderr}
+		if isatty.IsTerminal(os.Stderr.Fd()) {
+			options.Progress = meter.show
+		}
+		fitted, report, err := train.Fit(ctx, base, signals, c.Captures, options)
+		meter.erase()
 		for _, line := range report {
 			fmt.Fprintln(os.Stderr, line)
 		}
@@ -45,4 +58,23 @@ func (c *trainCommand) Run(ctx context.Context) error {
 		}
 		return err
 	})
+}
+
+// progressLine is a line of a terminal that is written over as training goes on.
+type progressLine struct {
+	out   io.Writer
+	shown string
+}
+
+func (p *progressLine) show(signal string, share float64) {
+	if line := fmt.Sprintf("%s: training the network, %3.0f%%", signal, 100*share); line != p.shown {
+		fmt.Fprintf(p.out, "\r%-*s", len(p.shown), line)
+		p.shown = line
+	}
+}
+
+func (p *progressLine) erase() {
+	if p.shown != "" {
+		fmt.Fprintf(p.out, "\r%*s\r", len(p.shown), "")
+	}
 }

@@ -5,6 +5,7 @@ package model
 import (
 	"bytes"
 	"crypto/sha256"
+	_ "embed" // for the shipped model
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -30,15 +31,28 @@ type Model struct {
 
 // Fit is what training found for one signal.
 type Fit struct {
+	// Parameters is what a signal.Learner learnt, in its own encoding.
+	Parameters []byte `cbor:"parameters,omitempty"`
 	// Cohorts holds, for each kind, the data of other people's samples, by person.
 	Cohorts map[string][][][]byte `cbor:"cohorts,omitempty"`
 	// Calibrations holds the fitted calibration of each scale.
 	Calibrations map[string]signal.Calibration `cbor:"calibrations,omitempty"`
 }
 
-// Shipped returns the model that applies unless another is given. It holds
-// nobody's samples, so every signal runs on its priors.
-func Shipped() *Model { return &Model{} }
+// shipped is made by the command in docs/model.md.
+//
+//go:embed shipped.model
+var shipped []byte
+
+// Shipped returns the model that applies unless another is given. It has gait's
+// network, cohort and calibration, and leaves the other signals on their priors.
+func Shipped() *Model {
+	m, err := Decode(shipped)
+	if err != nil {
+		panic("the built-in model is invalid: " + err.Error())
+	}
+	return m
+}
 
 // Encode returns the model's file. Equal models give equal bytes.
 func (m *Model) Encode() ([]byte, error) {

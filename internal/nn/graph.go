@@ -36,10 +36,7 @@ func (g *graph) network(n *Network, x *gorgonia.Node) (y *gorgonia.Node, weights
 	for i, p := range n.parameters {
 		weights = append(weights, g.matrix(n.weights[i], p.columns))
 	}
-	for _, s := range n.stages {
-		x = s.node(g, x, s.in, weights[s.from:s.to])
-	}
-	return x, weights
+	return n.node(g, x, weights), weights
 }
 
 func (g *graph) add(a, b *gorgonia.Node) *gorgonia.Node { return g.must(gorgonia.Add(a, b)) }
@@ -85,9 +82,9 @@ func (g *graph) gather(x *gorgonia.Node, rows, columns int, start func(row int) 
 }
 
 // scatter returns a matrix of zeros to which every row of x is added at start(row).
-func (g *graph) scatter(x *gorgonia.Node, rows int, start func(row int) int) *gorgonia.Node {
+func (g *graph) scatter(x *gorgonia.Node, rows, columns int, start func(row int) int) *gorgonia.Node {
 	in := x.Shape().Clone()
-	return g.must(gorgonia.ApplyOp(&move{name: g.name(), starts: tabulate(in[0], start), in: in, out: tensor.Shape{rows, in[1]}, scatter: true}, x))
+	return g.must(gorgonia.ApplyOp(&move{name: g.name(), starts: tabulate(in[0], start), in: in, out: tensor.Shape{rows, columns}, scatter: true}, x))
 }
 
 func tabulate(n int, f func(int) int) []int {

@@ -135,7 +135,7 @@ func (Mean) run(x []float32, in Shape, _ [][]float32, room *arena) []float32 {
 }
 
 func (Mean) node(g *graph, x *gorgonia.Node, in Shape, _ []*gorgonia.Node) *gorgonia.Node {
-	sum := g.scatter(x, g.batch, func(row int) int { return row / in.Steps * in.Channels })
+	sum := g.scatter(x, g.batch, in.Channels, func(row int) int { return row / in.Steps * in.Channels })
 	return g.scale(sum, 1/float32(in.Steps))
 }
 

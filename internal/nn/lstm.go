@@ -73,7 +73,7 @@ func (l LSTM) node(g *graph, x *gorgonia.Node, in Shape, weights []*gorgonia.Nod
 		cell = fresh
 		output = g.times(g.must(gorgonia.Sigmoid(gate(outputGate))), g.must(gorgonia.Tanh(cell)))
 
-		placed := g.scatter(output, g.batch*in.Steps, func(row int) int { return (row*in.Steps + step) * n })
+		placed := g.scatter(output, g.batch*in.Steps, n, func(row int) int { return (row*in.Steps + step) * n })
 		if step > 0 {
 			placed = g.add(placed, y)
 		}

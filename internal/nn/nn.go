@@ -52,22 +52,13 @@ type Design struct {
 	Layers []Layer
 }
 
-// stage is a layer in its place. Its weights are the network's [from:to].
-type stage struct {
-	Layer
-	in       Shape
-	from, to int
-}
-
 // Network is a design with its weights. It is safe for concurrent use, except
 // while it is being trained.
 type Network struct {
-	design     Design
-	output     Shape
-	stages     []stage
-	parameters []parameter
-	weights    [][]float32
-	arenas     sync.Pool
+	stack
+	design  Design
+	weights [][]float32
+	arenas  sync.Pool
 }
 
 // New returns an untrained network.
@@ -84,16 +75,11 @@ func New(d Design, rng *rand.Rand) (*Network, error) {
 
 // layOut returns a network that lacks only its weights.
 func layOut(d Design) (*Network, error) {
-	n := &Network{design: d, output: d.Input, arenas: sync.Pool{New: func() any { return new(arena) }}}
-	for _, layer := range d.Layers {
-		out, parameters := layer.plan(n.output)
-		if out.Steps < 1 || out.Channels < 1 {
-			return nil, fmt.Errorf("%v leaves nothing of %d steps of %d channels", layer, n.output.Steps, n.output.Channels)
-		}
-		n.stages = append(n.stages, stage{layer, n.output, len(n.parameters), len(n.parameters) + len(parameters)})
-		n.output, n.parameters = out, append(n.parameters, parameters...)
+	s, err := stackOf(d.Input, d.Layers)
+	if err != nil {
+		return nil, err
 	}
-	return n, nil
+	return &Network{stack: s, design: d, arenas: sync.Pool{New: func() any { return new(arena) }}}, nil
 }
 
 // Run appends to dst the output for x, which must have the design's input shape.
@@ -104,11 +90,7 @@ func (n *Network) Run(dst, x []float32) []float32 {
 	room := n.arenas.Get().(*arena)
 	defer n.arenas.Put(room)
 	*room = (*room)[:0]
-	x = append(room.zeros(len(x))[:0], x...)
-	for _, s := range n.stages {
-		x = s.run(x, s.in, n.weights[s.from:s.to], room)
-	}
-	return append(dst, x...)
+	return append(dst, n.run(repeated(x, 1, room), n.weights, room)...)
 }
 
 // arena is one run's working memory. It soon grows large enough for a whole run.

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"gonum.org/v1/gonum/blas/blas32"
 	"gorgonia.org/gorgonia"
 	"pgregory.net/rapid"
 
@@ -19,7 +20,7 @@ import (
 )
 
 var small = Design{Shape{21, 2}, []Layer{
-	Conv{3, 6}, MaxPool{}, ReLU{}, Conv{2, 5}, MaxPool{}, ReLU{}, LSTM{6}, LSTM{5}, Mean{}, Dense{4}, Normalise{},
+	Conv{3, 6}, MaxPool{}, ReLU{}, Conv{2, 5}, MaxPool{}, ReLU{}, Skip{LSTM{6}, LSTM{5}}, Mean{}, Dense{4}, Normalise{},
 }}
 
 func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
@@ -47,7 +48,7 @@ func near(a, b []float32, within float64) bool {
 func TestGorgoniaAndGonumAgree(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := func(name string) int { return rapid.IntRange(2, 5).Draw(t, name) }
-		layers := []Layer{Conv{size("width"), size("filters")}, MaxPool{}, ReLU{}, LSTM{size("units")}, LSTM{size("units")}}
+		layers := []Layer{Conv{size("width"), size("filters")}, MaxPool{}, ReLU{}, LSTM{size("units")}, Skip{ReLU{}, LSTM{size("units")}}}
 		layers = append(rapid.Permutation(layers).Draw(t, "layers"), Mean{}, Dense{size("outputs")}, Normalise{})
 		d := Design{Shape{10 + size("steps"), size("channels")}, layers[:rapid.IntRange(1, len(layers)).Draw(t, "depth")]}
 		rng := seeded(rapid.Uint64().Draw(t, "seed"))
@@ -138,7 +139,7 @@ func TestTrainingSeparatesClassesReproducibly(t *testing.T) {
 	for range 30 {
 		first, a := example(x), n.Run(nil, x)
 		second, b := example(x), n.Run(nil, x)
-		if alike := near(a, b, 0.4); alike != (first == second) {
+		if alike := blas32.Implementation().Sdot(len(a), a, 1, b, 1) > 0.9; alike != (first == second) {
 			t.Errorf("class %d gives %v, and class %d gives %v", first, a, second, b)
 		}
 	}
@@ -154,7 +155,7 @@ func TestRefusals(t *testing.T) {
 	if err := n.Train(ctx, tones(1, seeded(1)), seeded(1)); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled training: %v", err)
 	}
-	if _, err := Decode(Design{small.Input, small.Layers[:10]}, n.Encode()); err == nil {
+	if _, err := Decode(Design{small.Input, small.Layers[:9]}, n.Encode()); err == nil {
 		t.Error("another design's weights were accepted")
 	}
 	damaged := n.Encode()

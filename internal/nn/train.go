@@ -32,7 +32,7 @@ type Course struct {
 	// Example fills x with a training example and returns its class.
 	Example func(x []float32) (class int)
 	// Progress, if set, is called after each step.
-	Progress func(done int, loss float32)
+	Progress func(done int)
 }
 
 // warmUp is the share of the steps over which the learning rate rises. It then
@@ -57,8 +57,7 @@ func (n *Network) Train(ctx context.Context, c Course, rng *rand.Rand) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		loss, err := l.attempt(c)
-		if err != nil {
+		if _, err := l.attempt(c); err != nil {
 			return err
 		}
 		done := (float64(step) + 0.5) / float64(c.Steps)
@@ -67,7 +66,7 @@ func (n *Network) Train(ctx context.Context, c Course, rng *rand.Rand) error {
 			return fmt.Errorf("updating the weights: %w", err)
 		}
 		if c.Progress != nil {
-			c.Progress(step+1, loss)
+			c.Progress(step + 1)
 		}
 	}
 	return nil

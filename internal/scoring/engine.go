@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tacit/tacit/environment/device"
 	"github.com/tacit/tacit/environment/travel"
@@ -34,13 +35,15 @@ type scorer struct {
 }
 
 // Shipped returns the engine of the built-in model.
-func Shipped() *Engine {
+func Shipped() *Engine { return shipped() }
+
+var shipped = sync.OnceValue(func() *Engine {
 	e, err := New(model.Shipped())
 	if err != nil {
 		panic("the built-in model is invalid: " + err.Error())
 	}
 	return e
-}
+})
 
 // Load returns the engine of a model file.
 func Load(path string) (*Engine, error) {
@@ -79,7 +82,10 @@ func assemble(listings []listing, m *model.Model) (*Engine, error) {
 	return e, nil
 }
 
-func (s *scorer) adopt(fit model.Fit) error {
+func (s *scorer) adopt(fit model.Fit) (err error) {
+	if s.signal, err = signal.Under(s.signal, fit.Parameters); err != nil {
+		return fmt.Errorf("%w; train it again", err)
+	}
 	for scale, c := range fit.Calibrations {
 		prior, ok := s.Priors[scale]
 		if !ok || len(c.Weights) != len(prior.Weights) || !finite(c.Apply(c.Weights)) {

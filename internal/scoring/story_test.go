@@ -100,7 +100,7 @@ func newStory(t rapid.TB) *story {
 	engine, err := assemble([]listing{
 		{signal: gesture{}, reads: device.Motion, conduct: true},
 		{signal: place.Signal{}, reads: device.WiFi | device.Location},
-	}, model.Shipped())
+	}, &model.Model{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,5 +1,5 @@
-// Package train fits a population model: for each signal, a cohort of other
-// people's samples and the calibration of its scores.
+// Package train fits a population model: for each signal, any network that it
+// has, a cohort of other people's samples and the calibration of its scores.
 package train
 
 import (
@@ -20,9 +20,10 @@ type recording struct {
 	samples [][]signal.Sample
 }
 
-// take is one sample and the sitting that it came from.
+// take is one sample, with the subject and the sitting that it came from.
 type take struct {
 	signal.Sample
+	subject int
 	session string
 }
 
@@ -43,20 +44,52 @@ func Select(signals []signal.Signal, name string) ([]signal.Signal, error) {
 	return nil, fmt.Errorf("there is no learnt signal %q; the learnt signals are %s", name, strings.Join(names, ", "))
 }
 
-// Fit returns base with the signals fitted to the captures at path, and a
-// report in lines. A signal with too little data stays as it is in base; it is
-// an error if every signal that can be trained does. The same input always
-// gives the same model.
-func Fit(ctx context.Context, base *model.Model, signals []signal.Signal, path string) (*model.Model, []string, error) {
-	subjects, err := capture.ReadSubjects(ctx, path, func(c *capture.Capture) (recording, error) {
-		r := recording{c.Session, make([][]signal.Sample, len(signals))}
-		for i, s := range signals {
-			if !s.Traits().Untrained {
-				r.samples[i], _ = s.Extract(c.Evidence)
+// Options are the choices in training.
+type Options struct {
+	// Seed decides every random choice.
+	Seed uint64
+	// Drift, from 0 to 1, makes calibration expect an owner to score up to this
+	// share of the way toward an impostor, compared with the captures.
+	Drift float64
+	// Only holds labels that a capture must have, with these values, to be used.
+	Only map[string]string
+	// Progress, if set, is told the share of a signal's learning that is done.
+	Progress func(signal string, share float64)
+}
+
+// read returns the subjects of each file in turn.
+func read(ctx context.Context, signals []signal.Signal, paths []string, only map[string]string) ([]capture.Subject[recording], error) {
+	var all []capture.Subject[recording]
+	for _, path := range paths {
+		subjects, err := capture.ReadSubjects(ctx, path, func(c *capture.Capture) (recording, error) {
+			r := recording{c.Session, make([][]signal.Sample, len(signals))}
+			for label, want := range only {
+				if got, ok := c.Labels[label]; !ok || fmt.Sprint(got) != want {
+					return r, nil
+				}
 			}
+			for i, s := range signals {
+				if !s.Traits().Untrained {
+					r.samples[i], _ = s.Extract(c.Evidence)
+				}
+			}
+			return r, nil
+		})
+		if err != nil {
+			return nil, err
 		}
-		return r, nil
-	})
+		all = append(all, subjects...)
+	}
+	return all, nil
+}
+
+// Fit returns base with the signals fitted to the captures at paths, and a report
+// in lines. Subjects of different files are different people. Parameters that base
+// has learnt are kept. A signal with too little data stays as it is in base; it is
+// an error if every signal that can be trained does. The same input always gives
+// the same model.
+func Fit(ctx context.Context, base *model.Model, signals []signal.Signal, paths []string, o Options) (*model.Model, []string, error) {
+	subjects, err := read(ctx, signals, paths, o.Only)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -72,7 +105,7 @@ func Fit(ctx context.Context, base *model.Model, signals []signal.Signal, path s
 			continue
 		}
 		trainable++
-		fit, lines, err := fitSignal(ctx, s, peopleByKind(subjects, i))
+		fit, lines, err := fitSignal(ctx, s, peopleByKind(subjects, i), base.Signals[traits.Name].Parameters, o)
 		if err != nil {
 			return nil, nil, fmt.Errorf("training %s: %w", traits.Name, err)
 		}
@@ -85,18 +118,18 @@ func Fit(ctx context.Context, base *model.Model, signals []signal.Signal, path s
 		}
 	}
 	if trainable > 0 && trained == 0 {
-		return nil, report, fmt.Errorf("%s has too little data to fit any signal", path)
+		return nil, report, fmt.Errorf("%s has too little data to fit any signal", strings.Join(paths, " with "))
 	}
 	return fitted, report, nil
 }
 
-func peopleByKind(subjects []capture.Subject[recording], signalIndex int) map[string][]person {
-	people := map[string][]person{}
-	for _, subject := range subjects {
+func peopleByKind(subjects []capture.Subject[recording], signalIndex int) population {
+	people := population{}
+	for number, subject := range subjects {
 		own := map[string]person{}
 		for _, r := range subject.Recordings {
 			for _, sample := range r.samples[signalIndex] {
-				own[sample.Kind] = append(own[sample.Kind], take{sample, r.session})
+				own[sample.Kind] = append(own[sample.Kind], take{sample, number, r.session})
 			}
 		}
 		for kind, takes := range own {
@@ -114,23 +147,35 @@ const (
 	fewestSamples = 12
 )
 
-func fitSignal(ctx context.Context, s signal.Signal, people map[string][]person) (model.Fit, []string, error) {
+func fitSignal(ctx context.Context, s signal.Signal, people population, kept []byte, o Options) (model.Fit, []string, error) {
 	traits := s.Traits()
 	fit := model.Fit{Cohorts: map[string][][][]byte{}, Calibrations: map[string]signal.Calibration{}}
 	if len(people) == 0 {
 		return fit, []string{"too little data: no capture gave a sample"}, nil
 	}
 	var report []string
-	byScale := map[string]*trials{}
 	for _, kind := range slices.Sorted(maps.Keys(people)) {
 		if heads, samples := len(people[kind]), len(slices.Concat(people[kind]...)); heads < fewestPeople || samples < fewestSamples {
 			report = append(report, fmt.Sprintf("too little data for %s: people %d, samples %d; it takes %d and %d",
 				kind, heads, samples, fewestPeople, fewestSamples))
-			continue
+			delete(people, kind)
 		}
-		if err := crossValidate(ctx, s, people[kind], byScale); err != nil {
-			return fit, nil, err
-		}
+	}
+	if len(people) == 0 {
+		return fit, report, nil
+	}
+	parameters, byScale, err := crossValidate(ctx, s, people, kept, o)
+	if err != nil {
+		return fit, nil, err
+	}
+	if s, err = signal.Under(s, parameters); err != nil {
+		return fit, nil, err
+	}
+	fit.Parameters, people = parameters, people.refreshed(s)
+	if _, learns := s.(signal.Learner); learns {
+		report = append(report, describeLearning(parameters, kept, len(people.bySubject())))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(people)) {
 		cohort, size := chooseCohort(people[kind]), 0
 		for _, samples := range cohort {
 			data := make([][]byte, len(samples))
@@ -141,7 +186,7 @@ func fitSignal(ctx context.Context, s signal.Signal, people map[string][]person)
 		}
 		report = append(report, fmt.Sprintf("cohort for %s: %d samples from %d people", kind, size, len(cohort)))
 	}
-	if len(fit.Cohorts) > 0 && len(byScale) == 0 {
+	if len(byScale) == 0 {
 		report = append(report, fmt.Sprintf("too little data to calibrate: nobody has more than %d samples of one kind", traits.Ready))
 	}
 	for _, scale := range slices.Sorted(maps.Keys(byScale)) {
@@ -151,16 +196,28 @@ func fitSignal(ctx context.Context, s signal.Signal, people map[string][]person)
 				scale, len(t.owners), len(t.impostors), fewestTrials))
 			continue
 		}
+		t.drift(o.Drift)
 		calibration, err := t.calibrate(traits.Priors[scale])
 		if err != nil {
 			return fit, nil, fmt.Errorf("calibrating %s: %w", scale, err)
 		}
 		fit.Calibrations[scale] = calibration
 		line := fmt.Sprintf("calibrated %s on %d owner and %d impostor trials", scale, len(t.owners), len(t.impostors))
-		if 2*t.sameSitting > len(t.owners) {
+		if 2*t.sameSitting > len(t.owners) && o.Drift == 0 {
 			line += "; most come from the sitting that was enrolled, so scores will be overconfident across days"
 		}
 		report = append(report, line)
 	}
 	return fit, report, nil
+}
+
+func describeLearning(parameters, kept []byte, people int) string {
+	switch {
+	case len(kept) > 0:
+		return "kept the network of the model that it started from"
+	case len(parameters) > 0:
+		return fmt.Sprintf("trained a network of %d kB on %d people", len(parameters)/1000, people)
+	default:
+		return "too little data to train a network"
+	}
 }

@@ -43,7 +43,8 @@ func (height) Compare(probe signal.Sample, own []signal.Sample, cohort signal.Co
 
 func (height) Explain(signal.Match, float64) string { return "" }
 
-func fit(t *testing.T, people int) (*model.Model, []string, error) {
+// heights writes a capture file and returns its path.
+func heights(t *testing.T, people int) string {
 	rng := rand.New(rand.NewPCG(1, 1))
 	var file []byte
 	for p := range people {
@@ -56,7 +57,11 @@ func fit(t *testing.T, people int) (*model.Model, []string, error) {
 	if err := os.WriteFile(path, file, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Fit(t.Context(), &model.Model{}, []signal.Signal{height{}}, path)
+	return path
+}
+
+func fit(t *testing.T, people int) (*model.Model, []string, error) {
+	return Fit(t.Context(), &model.Model{}, []signal.Signal{height{}}, []string{heights(t, people)}, Options{})
 }
 
 func TestFit(t *testing.T) {

@@ -2,10 +2,12 @@ package train
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/tacit/tacit/internal/signal"
 )
@@ -13,8 +15,6 @@ import (
 const (
 	// cohortSamples is the size of a cohort, which sets the cost of a login.
 	cohortSamples = 64
-	// mostFolds keeps each fold's cohort close to the final one in size.
-	mostFolds = 5
 	// mostPeople, mostProbes and mostRivals bound the trials, far above what a
 	// handful of weights needs: the people enrolled, each one's probes in an
 	// enrolment, and the people who pose as each.
@@ -65,49 +65,89 @@ type trials struct {
 	sameSitting int
 }
 
+// drift moves the owners' trials toward the impostors', by shares of the way that
+// are spread evenly from none to most. It stands in for the other days, shoes and
+// pockets that captures from one sitting lack.
+func (t *trials) drift(most float64) {
+	for i, owner := range t.owners {
+		// Multiples of the golden ratio fill the interval evenly, in any run of trials.
+		_, share := math.Modf(float64(i) * math.Phi)
+		floats.Scale(1-share*most, owner)
+		floats.AddScaled(owner, share*most, t.impostors[i*len(t.impostors)/len(t.owners)])
+	}
+}
+
 // trial is one comparison whose answer is known.
 type trial struct {
 	signal.Match
 	owner, sameSitting bool
 }
 
-// crossValidate adds trials in which neither the owner nor the impostor is in
-// the cohort, as with the customers whom the model will meet.
-func crossValidate(ctx context.Context, s signal.Signal, people []person, byScale map[string]*trials) error {
-	people = spread(people, mostPeople)
-	folds := min(mostFolds, len(people)/2)
-	for fold := range folds {
-		var tested, others []person
-		for i, p := range people {
-			if i%folds == fold {
-				tested = append(tested, p)
-			} else {
-				others = append(others, p)
-			}
-		}
-		cohort, err := s.Cohort(chooseCohort(others))
-		if err != nil {
-			return err
-		}
-		results := make([][]trial, len(tested))
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i, owner := range tested {
-			group.Go(func() (err error) {
-				if err = ctx.Err(); err == nil {
-					results[i], err = trialsOf(s, owner, spread(slices.Concat(tested[i+1:], tested[:i]), mostRivals), cohort)
-				}
+// addTrials compares the tested people with each other, under a cohort of the others.
+func addTrials(ctx context.Context, s signal.Signal, tested, others []person, byScale map[string]*trials) error {
+	if len(tested) < 2 || len(others) == 0 {
+		return nil
+	}
+	cohort, err := s.Cohort(chooseCohort(others))
+	if err != nil {
+		return err
+	}
+	cohorts := []signal.Cohort{cohort}
+	if _, ok := s.(signal.Learner); ok {
+		// No prior can weigh what was learnt, so kinds with no cohort need a fit too.
+		cohorts = append(cohorts, nil)
+	}
+	for _, people := range [][]person{tested, reduced(s, tested)} {
+		for _, cohort := range cohorts {
+			if err := roundRobin(ctx, s, people, cohort, byScale); err != nil {
 				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
-			return err
-		}
-		for _, result := range results {
-			collect(result, byScale)
+			}
 		}
 	}
 	return nil
+}
+
+// roundRobin makes each person the owner in turn.
+func roundRobin(ctx context.Context, s signal.Signal, people []person, cohort signal.Cohort, byScale map[string]*trials) error {
+	results := make([][]trial, len(people))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, owner := range people {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err == nil {
+				results[i], err = trialsOf(s, owner, spread(slices.Concat(people[i+1:], people[:i]), mostRivals), cohort)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, result := range results {
+		collect(result, byScale)
+	}
+	return nil
+}
+
+// reduced returns the people whose samples the signal can reduce, reduced.
+func reduced(s signal.Signal, people []person) []person {
+	reducer, ok := s.(signal.Reducer)
+	if !ok {
+		return nil
+	}
+	var all []person
+	for _, whole := range people {
+		var less person
+		for _, t := range whole {
+			if t.Sample, ok = reducer.Reduce(t.Sample); ok {
+				less = append(less, t)
+			}
+		}
+		if len(less) > 0 {
+			all = append(all, less)
+		}
+	}
+	return all
 }
 
 // trialsOf enrols the owner as a young profile and, if they have the samples, as
