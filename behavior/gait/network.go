@@ -19,12 +19,14 @@ var (
 // network's log distance from the owner's nearest walks and from any cohort's.
 const withNetwork = "+network"
 
-// addNetworkPriors gives each scale its twin, in which the network counts for
-// nothing until calibration finds that it should.
+// addNetworkPriors gives each scale its twin, in which the network and the cohort
+// count for nothing until calibration finds that they should. A cohort recorded on
+// other devices than the user's, as the shipped one is, misleads more than it helps.
 func addNetworkPriors(priors map[string]signal.Calibration) map[string]signal.Calibration {
 	for _, s := range []*sensors{accelOnly, withGyro} {
-		for scale, weights := range map[string][]float64{s.scale: {0}, s.cohortScale: {0, 0}} {
-			priors[scale+withNetwork] = signal.Calibration{Bias: priors[scale].Bias, Weights: slices.Concat(priors[scale].Weights, weights)}
+		alone := priors[s.scale]
+		for scale, further := range map[string][]float64{s.scale: {0}, s.cohortScale: {0, 0, 0}} {
+			priors[scale+withNetwork] = signal.Calibration{Bias: alone.Bias, Weights: slices.Concat(alone.Weights, further)}
 		}
 	}
 	return priors

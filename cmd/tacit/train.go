@@ -20,7 +20,7 @@ type trainCommand struct {
 	Only     map[string]string `placeholder:"LABEL=VALUE" help:"Use only the captures with this label."`
 	Scratch  bool              `help:"Use nothing that was learnt for the shipped model, and so train a new network."`
 	Seed     uint64            `default:"1" placeholder:"N" help:"The seed of every random choice (default: 1)."`
-	Drift    float64           `placeholder:"SHARE" help:"For captures from one day: expect owners to score up to this share of the way toward an impostor on other days."`
+	Caution  float64           `placeholder:"SHARE" help:"For captures from one day: keep this share of the default calibration, which allows for other days."`
 	Out      string            `required:"" placeholder:"FILE" help:"Where to write the model, or - for standard output."`
 }
 
@@ -28,8 +28,8 @@ func (c *trainCommand) Run(ctx context.Context) error {
 	if len(c.Captures) == 0 {
 		return errors.New("name a capture file to train on, as in: tacit train captures.jsonl --out bank.model")
 	}
-	if !(c.Drift >= 0 && c.Drift <= 1) {
-		return errors.New("--drift is a share, from 0 to 1")
+	if !(c.Caution >= 0 && c.Caution <= 1) {
+		return errors.New("--caution is a share, from 0 to 1")
 	}
 	signals, err := train.Select(scoring.Signals(), c.Signal)
 	if err != nil {
@@ -40,7 +40,7 @@ func (c *trainCommand) Run(ctx context.Context) error {
 		base = model.Shipped()
 	}
 	return writeOutput(c.Out, c.Captures, func(out io.Writer) error {
-		options, meter := train.Options{Seed: c.Seed, Drift: c.Drift, Only: c.Only}, progressLine{out: os.Stderr}
+		options, meter := train.Options{Seed: c.Seed, Caution: c.Caution, Only: c.Only}, progressLine{out: os.Stderr}
 		if isatty.IsTerminal(os.Stderr.Fd()) {
 			options.Progress = meter.show
 		}

@@ -77,3 +77,10 @@ func (t *trials) calibrate(prior signal.Calibration) (signal.Calibration, error)
 		Weights: floats.AddTo(make([]float64, n), prior.Weights, change),
 	}, nil
 }
+
+// blend returns the calibration whose score is a share of the way from a's to b's.
+func blend(a, b signal.Calibration, share float64) signal.Calibration {
+	weights := floats.ScaleTo(make([]float64, len(a.Weights)), 1-share, a.Weights)
+	floats.AddScaled(weights, share, b.Weights)
+	return signal.Calibration{Bias: (1-share)*a.Bias + share*b.Bias, Weights: weights}
+}

@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -64,15 +65,16 @@ func TestParametersOfTheBaseAreKept(t *testing.T) {
 	}
 }
 
-func TestDriftSoftensAMismatch(t *testing.T) {
-	score := func(drift float64) float64 {
-		m, _, err := Fit(t.Context(), &model.Model{}, []signal.Signal{height{}}, []string{heights(t, 30)}, Options{Drift: drift})
+func TestCautionKeepsAShareOfThePrior(t *testing.T) {
+	score := func(caution float64) float64 {
+		m, _, err := Fit(t.Context(), &model.Model{}, []signal.Signal{height{}}, []string{heights(t, 30)}, Options{Caution: caution})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return m.Signals["height"].Calibrations["plain"].Apply([]float64{40})
 	}
-	if plain, drifted := score(0), score(0.6); drifted < plain+1 {
-		t.Errorf("a mismatch scores %v, and %v with drift", plain, drifted)
+	// The prior scores everything as zero.
+	if plain, cautious := score(0), score(0.75); plain > -1 || math.Abs(cautious-plain/4) > 1e-9 {
+		t.Errorf("a mismatch scores %v, and %v with caution", plain, cautious)
 	}
 }

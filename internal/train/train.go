@@ -48,9 +48,9 @@ func Select(signals []signal.Signal, name string) ([]signal.Signal, error) {
 type Options struct {
 	// Seed decides every random choice.
 	Seed uint64
-	// Drift, from 0 to 1, makes calibration expect an owner to score up to this
-	// share of the way toward an impostor, compared with the captures.
-	Drift float64
+	// Caution, from 0 to 1, is the share of each prior that is kept in place of the
+	// fitted calibration. Priors allow for other days, which one sitting cannot show.
+	Caution float64
 	// Only holds labels that a capture must have, with these values, to be used.
 	Only map[string]string
 	// Progress, if set, is told the share of a signal's learning that is done.
@@ -196,14 +196,13 @@ func fitSignal(ctx context.Context, s signal.Signal, people population, kept []b
 				scale, len(t.owners), len(t.impostors), fewestTrials))
 			continue
 		}
-		t.drift(o.Drift)
 		calibration, err := t.calibrate(traits.Priors[scale])
 		if err != nil {
 			return fit, nil, fmt.Errorf("calibrating %s: %w", scale, err)
 		}
-		fit.Calibrations[scale] = calibration
+		fit.Calibrations[scale] = blend(calibration, traits.Priors[scale], o.Caution)
 		line := fmt.Sprintf("calibrated %s on %d owner and %d impostor trials", scale, len(t.owners), len(t.impostors))
-		if 2*t.sameSitting > len(t.owners) && o.Drift == 0 {
+		if 2*t.sameSitting > len(t.owners) && o.Caution == 0 {
 			line += "; most come from the sitting that was enrolled, so scores will be overconfident across days"
 		}
 		report = append(report, line)

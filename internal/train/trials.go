@@ -2,12 +2,10 @@ package train
 
 import (
 	"context"
-	"math"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/tacit/tacit/internal/signal"
 )
@@ -63,18 +61,6 @@ type trials struct {
 	people int
 	// sameSitting counts the owner trials from a session that was enrolled.
 	sameSitting int
-}
-
-// drift moves the owners' trials toward the impostors', by shares of the way that
-// are spread evenly from none to most. It stands in for the other days, shoes and
-// pockets that captures from one sitting lack.
-func (t *trials) drift(most float64) {
-	for i, owner := range t.owners {
-		// Multiples of the golden ratio fill the interval evenly, in any run of trials.
-		_, share := math.Modf(float64(i) * math.Phi)
-		floats.Scale(1-share*most, owner)
-		floats.AddScaled(owner, share*most, t.impostors[i*len(t.impostors)/len(t.owners)])
-	}
 }
 
 // trial is one comparison whose answer is known.
