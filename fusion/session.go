@@ -10,10 +10,13 @@ import (
 // little with each window that matches the owner, and falls with each that does not.
 const (
 	// SessionStart is more than one fall above SessionLock, so a single bad window never locks a new session.
-	SessionStart = 0.97
+	SessionStart = 0.95
 	// SessionLock is the trust below which a session locks.
 	SessionLock    = 0.8
 	sessionCeiling = 1
+	// matchingScore is the least score that counts as the owner's. It is a little over zero,
+	// which caught more takeovers and locked no more owners within one day.
+	matchingScore = 0.25
 )
 
 // GateSessionLocked is the gate of the record that a lock leaves.
@@ -22,11 +25,12 @@ const GateSessionLocked = "session_locked"
 // Pace is how far one window can move a session's trust.
 type Pace struct{ Rise, Fall float64 }
 
-// paces is by the kind of device. docs/sessions.md has the measurements behind them.
+// paces is by the kind of device. Two falls lock a phone from any trust. A wrist tells
+// people apart less well, so a watch takes three. docs/sessions.md has the measurements.
 var paces = map[evidence.Kind]Pace{
-	evidence.Phone:  {Rise: 0.05, Fall: 0.16},
-	evidence.Tablet: {Rise: 0.05, Fall: 0.16},
-	evidence.Watch:  {Rise: 0.05, Fall: 0.10},
+	evidence.Phone:  {Rise: 0.1, Fall: 0.11},
+	evidence.Tablet: {Rise: 0.1, Fall: 0.11},
+	evidence.Watch:  {Rise: 0.1, Fall: 0.07},
 }
 
 // PaceOf returns the pace for a kind of device, which is a phone unless stated.
@@ -37,12 +41,11 @@ func PaceOf(kind evidence.Kind) Pace {
 	return paces[evidence.Phone]
 }
 
-// Move returns the trust after a window with a score. Each step is scaled by how
-// sure the score is, so a window that says little changes little.
+// Move returns the trust after a window with a score. A match earns the rise times
+// the probability that it is the owner, and anything else costs the whole fall.
 func (p Pace) Move(trust, score float64) float64 {
-	sure := math.Tanh(score / 2) // the owner's probability less the impostor's
-	if sure >= 0 {
-		return min(sessionCeiling, trust+p.Rise*sure)
+	if score >= matchingScore {
+		return min(sessionCeiling, trust+p.Rise/(1+math.Exp(-score)))
 	}
-	return max(0, trust+p.Fall*sure)
+	return max(0, trust-p.Fall)
 }

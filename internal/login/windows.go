@@ -1,7 +1,6 @@
 package login
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"math"
@@ -69,24 +68,27 @@ func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, 
 		return nil, err
 	}
 	window := st.opt.Engine.Watch(profile, recorded, session.Prints)
-	reading, score := store.Reading{At: st.now, Kind: kindOf(recorded), Effect: store.Judged, Score: window.Score}, *cmp.Or(window.Score, new(0.0))
+	reading := store.Reading{At: st.now, Kind: kindOf(recorded), Effect: store.Judged, Score: window.Score}
+	pace, before := fusion.PaceOf(reading.Kind), session.Trust
+	if window.Score != nil {
+		session.Trust = pace.Move(before, *window.Score)
+	}
 	switch late := advanceClock(session, recorded); {
 	case profile.Revoked(recorded.DeviceID()):
-		reading.Effect, score = store.Revoked, math.Inf(-1)
+		reading.Effect, session.Trust = store.Revoked, pace.Move(before, math.Inf(-1))
 	case late: // which an honest device's overlapping window is, though it repeats another's detail
-		reading.Effect, score = store.Late, min(0, score)
+		reading.Effect, session.Trust = store.Late, min(before, session.Trust)
 	case window.Replay:
-		reading.Effect, score = store.Replayed, math.Inf(-1)
+		reading.Effect, session.Trust = store.Replayed, pace.Move(before, math.Inf(-1))
 	case window.Fault:
-		score = min(0, score)
+		session.Trust = min(before, session.Trust)
 	case window.Score == nil:
 		reading.Effect = store.Silent
 	}
-	session.Trust = fusion.PaceOf(reading.Kind).Move(session.Trust, score)
 	session.Digests, session.Prints = latest(append(session.Digests, digest), keptDigests), latest(append(session.Prints, window.Prints...), keptPrints)
 	note(session, reading)
 
-	switch trusted := reading.Effect == store.Silent || reading.Effect == store.Judged && score > 0; {
+	switch trusted := (reading.Effect == store.Silent || reading.Effect == store.Judged) && session.Trust >= before && !window.Fault; {
 	case session.Trust < fusion.SessionLock:
 		err = st.lock(session, window, recorded, reading.Effect, st.opt.Engine.Describe(profile).State)
 	case trusted && st.mayTeach(session, recorded, upload.Key) && st.opt.Engine.Extend(profile, st.v.ID, window):
