@@ -307,7 +307,7 @@ paths:
       tags: [Users]
       operationId: revokeDevice
       summary: Revoke a device
-      description: For a lost or stolen phone. Its samples are set aside, and its logins are step-ups at best until one gets `genuine` feedback.
+      description: For a lost or stolen phone. Its samples are set aside, its sessions end, and its logins are step-ups at best until one gets `genuine` feedback.
       responses:
         "204": {description: The device is revoked.}
         "401": {$ref: "#/components/responses/Unauthorized"}

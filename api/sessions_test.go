@@ -236,3 +236,27 @@ func TestObserveModeRecordsALockButKeepsTheSessionActive(t *testing.T) {
 		t.Error("the lock left no record")
 	}
 }
+
+func TestAThiefCannotLiftALockBySittingDownAndLoggingIn(t *testing.T) {
+	b := testbed.New(t)
+	s := strolling(b, 5)
+	sibling := &stroll{Bed: b, Session: testbed.Decode[wire.Session](open(b, s.login.ID).Is(201))}
+	s.snatch()
+	seated := s.Login(lyingStill(b.World.Walk(thief, s.Phone, 0)), stepUp)
+	wantGate(t, seated, fusion.GateAfterLock)
+	s.is("locked")
+	sibling.is("locked")
+	s.Feedback(seated, wire.VerdictGenuine)
+	s.is("active")
+	sibling.is("active")
+	s.Feedback(s.snatch(), wire.VerdictFraud)
+	sibling.is("ended")
+}
+
+func TestRevokingADeviceEndsItsSessions(t *testing.T) {
+	b := testbed.New(t)
+	s := strolling(b, 1)
+	b.Call(http.MethodDelete, "/v1/users/u1/devices/"+s.Enrolled().Devices[0].ID, nil).Is(204)
+	s.is("ended")
+	open(b, s.login.ID).Refused(409, "cannot-open-session")
+}

@@ -27,7 +27,7 @@ const (
 // Gates lists the names of the gates.
 var Gates = []string{
 	GateUnknownDevice, GateMissingDevice, GateRevokedDevice, GateWithheldSensor, GateReplay,
-	GateLowTrust, GateUnconfirmedNumber, GateSIMSwap, GateNoProfile, GateSignalFault, GateSessionLocked,
+	GateLowTrust, GateUnconfirmedNumber, GateSIMSwap, GateNoProfile, GateSignalFault, GateSessionLocked, GateAfterLock,
 }
 
 // Gate is a fact that makes the outcome a step-up at best, whatever the score.

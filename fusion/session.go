@@ -19,8 +19,12 @@ const (
 	matchingScore = 0.25
 )
 
-// GateSessionLocked is the gate of the record that a lock leaves.
-const GateSessionLocked = "session_locked"
+const (
+	// GateSessionLocked is the gate of the record that a lock leaves.
+	GateSessionLocked = "session_locked"
+	// GateAfterLock stops a login from the device of a locked session, unless its behaviour speaks for the owner.
+	GateAfterLock = "after_lock"
+)
 
 // Pace is how far one window can move a session's trust.
 type Pace struct{ Rise, Fall float64 }
@@ -45,7 +49,9 @@ func PaceOf(kind evidence.Kind) Pace {
 // the probability that it is the owner, and anything else costs the whole fall.
 func (p Pace) Move(trust, score float64) float64 {
 	if score >= matchingScore {
-		return min(sessionCeiling, trust+p.Rise/(1+math.Exp(-score)))
+		trust += p.Rise / (1 + math.Exp(-score))
+	} else {
+		trust -= p.Fall
 	}
-	return max(0, trust-p.Fall)
+	return math.Round(1000*max(0, min(sessionCeiling, trust))) / 1000
 }

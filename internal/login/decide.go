@@ -40,6 +40,9 @@ func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 	}
 	st.challengeDevice(uploads)
 	login := st.withCircumstances(scored(v, uploads), report)
+	if login.Doubts, err = st.doubtsAfterLock(); err != nil {
+		return err
+	}
 	assessment := st.opt.Engine.Assess(profile, login, policy.For(v.Message))
 	profile.Record(assessment, v.Learn)
 	v.Decision = &assessment.Decision

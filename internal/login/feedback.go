@@ -79,7 +79,7 @@ func (st *step) judge() error {
 		disownKey(v)
 	}
 	if profile.Revoked(v.Device) && !wasRevoked {
-		if err := st.fileLaterLogins(); err != nil {
+		if err := cmp.Or(st.fileLaterLogins(), st.tx.EndSessionsOn(v.User, v.Device)); err != nil {
 			return err
 		}
 	}

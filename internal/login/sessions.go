@@ -79,7 +79,10 @@ func (st *step) mayOpenSession() error {
 	case !v.Decided.After(v.User.SessionLocked) && !st.settings.Policy.Observe:
 		why = "a session of this user's has locked since this login; start a new verification, or confirm the lock"
 	default:
-		return nil
+		if profile, err := st.tx.Profile(v.User); err != nil || !profile.Revoked(v.Device) {
+			return err
+		}
+		why = "the login's device has been revoked"
 	}
 	return refusal.New(refusal.NoSession, "%s", why)
 }

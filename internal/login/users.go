@@ -116,7 +116,7 @@ func (s *Service) Erase(ctx context.Context, c Caller, id string) error {
 	return s.opt.Store.Scrub(ctx)
 }
 
-// RevokeDevice makes one of a user's devices a gate, until a login from it is confirmed.
+// RevokeDevice ends a device's sessions, and makes it a gate until a login from it is confirmed.
 func (s *Service) RevokeDevice(ctx context.Context, c Caller, id, device string) error {
 	return s.changeUser(ctx, c, id, func(tx *store.Tx, user *store.User) error {
 		profile, err := tx.Profile(user)
@@ -126,7 +126,7 @@ func (s *Service) RevokeDevice(ctx context.Context, c Caller, id, device string)
 		if !profile.Revoke(device) {
 			return refusal.New(refusal.NotFound, "the user has no such device")
 		}
-		return tx.SaveProfile(user, profile)
+		return cmp.Or(tx.EndSessionsOn(user, device), tx.SaveProfile(user, profile))
 	})
 }
 

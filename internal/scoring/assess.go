@@ -59,6 +59,9 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 	add(o.trust(p, len(user)))
 	c.Findings = append(c.Findings, o.findings...)
 	c.Gates = slices.Concat(c.Gates, v.habits.Withheld(o.supply), o.gates)
+	if c.Conduct <= 0 {
+		c.Gates = append(c.Gates, o.doubts...)
+	}
 
 	if e.only != "" {
 		c.Findings = slices.DeleteFunc(c.Findings, func(f fusion.Finding) bool { return f.Name != e.only })

@@ -23,6 +23,8 @@ type Login struct {
 	// Gates and Findings come from outside, such as from the carrier.
 	Gates    []fusion.Gate
 	Findings []fusion.Finding
+	// Doubts are gates that fall away if behaviour speaks for the owner.
+	Doubts []fusion.Gate
 }
 
 // Observation is a login reduced to what the signals need. It depends on no
@@ -36,6 +38,7 @@ type Observation struct {
 	fix      travel.Fix
 	readings []reading // one for each of the engine's scorers
 	gates    []fusion.Gate
+	doubts   []fusion.Gate
 	findings []fusion.Finding
 }
 
@@ -60,6 +63,7 @@ func (e *Engine) Observe(l Login) *Observation {
 		fix:      travel.FixOf(l.Evidence),
 		readings: make([]reading, len(e.scorers)),
 		gates:    l.Gates,
+		doubts:   l.Doubts,
 		findings: l.Findings,
 	}
 	if l.Evidence != nil && l.Evidence.Device != nil {

@@ -128,3 +128,9 @@ func (tx *Tx) SessionsOf(u *User, status SessionStatus, verification string, mos
 func (tx *Tx) EndSessions(verification string) error {
 	return tx.exec(`UPDATE sessions SET status = ? WHERE verification_id = ?`, string(Ended), verification)
 }
+
+// EndSessionsOn ends every session that a login from one of a user's devices opened.
+func (tx *Tx) EndSessionsOn(u *User, device string) error {
+	return tx.exec(`UPDATE sessions SET status = ? WHERE user_ref = ? AND verification_id IN
+		(SELECT id FROM verifications WHERE device_ref = ? AND user_ref = ?)`, string(Ended), []byte(u.Ref), device, []byte(u.Ref))
+}
