@@ -12,6 +12,7 @@ import (
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp"
 )
 
@@ -20,7 +21,7 @@ const (
 	largestPage = 200
 )
 
-var cursorForm = regexp.MustCompile(`^VE[0-9a-f]{32}$`)
+var cursorForm = regexp.MustCompile(`^` + store.VerificationIDPattern + `$`)
 
 func (a *api) list(c *call) error {
 	parameters, err := url.ParseQuery(c.request.URL.RawQuery)

@@ -16,10 +16,10 @@ import (
 )
 
 var (
-	purposeForm  = regexp.MustCompile(`^[a-z][a-z0-9_]{0,31}$`)
+	purposeForm  = regexp.MustCompile(message.PurposePattern)
 	appHashForm  = regexp.MustCompile(`^[A-Za-z0-9+/]{11}$`)
 	amountForm   = regexp.MustCompile(`^[0-9]{1,15}(\.[0-9]{1,8})?$`)
-	currencyForm = regexp.MustCompile(`^[A-Z]{3}$`)
+	currencyForm = regexp.MustCompile(message.CurrencyPattern)
 )
 
 // The longest texts, in characters.

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/text/language"
+
+	"github.com/tacit/tacit/otp/message"
 )
 
 // Numbers are plain decimals. A separator or a leading zero means different
@@ -133,8 +135,8 @@ var (
 	anyText      = checked(func(string) error { return nil })
 	displayName  = matching(`^[^\p{Cc}\x{FFFD}]{1,64}$`, "one line of up to 64 characters")
 	hostName     = matching(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$`, "a host name in lower case, with no https://, port or path")
-	purposeName  = matching(`^[a-z][a-z0-9_]{0,31}$`, "a purpose of up to 32 lower-case letters, digits and underscores")
-	currencyCode = matching(`^[A-Z]{3}$`, "an ISO 4217 code in capitals, such as GBP")
+	purposeName  = matching(message.PurposePattern, "a purpose of up to 32 lower-case letters, digits and underscores")
+	currencyCode = matching(message.CurrencyPattern, "an ISO 4217 code in capitals, such as GBP")
 	versionLabel = matching(`^[A-Za-z0-9][A-Za-z0-9._-]{0,39}$`, "up to 40 letters, digits, dots, dashes and underscores")
 
 	webURL = form[*url.URL]{ParseURL, func(u *url.URL) any { return u.Redacted() }}

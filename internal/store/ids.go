@@ -13,6 +13,9 @@ func NewVerificationID(now time.Time) string { return newID(verificationPrefix, 
 
 const verificationPrefix = "VE"
 
+// VerificationIDPattern matches a verification's id. It has no anchors.
+const VerificationIDPattern = verificationPrefix + `[0-9a-f]{32}`
+
 // newID returns an id that sorts by time and has 80 random bits.
 func newID(prefix string, now time.Time) string {
 	var random [10]byte

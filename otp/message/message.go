@@ -27,6 +27,12 @@ type Transaction struct {
 	Payee    string `json:"payee"`
 }
 
+// The patterns of a purpose and a currency, in a request and in the policy that matches it.
+const (
+	PurposePattern  = `^[a-z][a-z0-9_]{0,31}$`
+	CurrencyPattern = `^[A-Z]{3}$`
+)
+
 // Request is what the bank says about a message.
 type Request struct {
 	Purpose     string

@@ -34,7 +34,7 @@ type auditRow struct {
 	Named, Path, Rest string
 }
 
-var verificationID = regexp.MustCompile(`\bVE[0-9a-f]{32}\b`)
+var verificationID = regexp.MustCompile(`\b` + store.VerificationIDPattern + `\b`)
 
 func newAuditRow(e store.AuditEntry, names map[string]string) auditRow {
 	row := auditRow{AuditEntry: e, Who: names[strconv.FormatInt(e.Analyst, 10)]}
