@@ -22,6 +22,7 @@ type Learner interface {
 
 // Reducer is a Signal that uses a sensor which some devices lack. Training also
 // calibrates it on reduced samples, so that the model suits those devices too.
+// A probe is reduced as well when an earlier signal has scored its Motion.
 type Reducer interface {
 	// Reduce returns the sample as such a device would give it, or false if it is that already.
 	Reduce(Sample) (Sample, bool)

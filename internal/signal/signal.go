@@ -75,6 +75,20 @@ type Sample struct {
 	// Data is the signal's own compact encoding. It is stored, so every later
 	// release must read it.
 	Data []byte
+	// Motion is the stretch of motion that the sample's score rests on, if any. It
+	// is not stored. No two signals are paid for one stretch: see Reducer.
+	Motion Span
+}
+
+// Span is a stretch of one device's motion, in milliseconds on the evidence's clock.
+type Span struct {
+	Source       evidence.Kind
+	FromMS, ToMS float64
+}
+
+// Overlaps reports whether two spans share any motion.
+func (s Span) Overlaps(other Span) bool {
+	return s.Source == other.Source && max(s.FromMS, other.FromMS) < min(s.ToMS, other.ToMS)
 }
 
 // Absence says why there is no sample.
@@ -127,6 +141,15 @@ type Bordered interface {
 	// Neighbours reports whether a stored sample of another kind is close
 	// enough to the probe to be compared with it.
 	Neighbours(probe, stored Sample) bool
+}
+
+// Pooler is a Signal whose samples add up, so that a session can gather a little
+// from each window until there is enough to judge.
+type Pooler interface {
+	// Pool returns one sample for two of one kind.
+	Pool(earlier, later Sample) Sample
+	// Enough reports whether a sample is worth judging by itself.
+	Enough(Sample) bool
 }
 
 // Likeness words a score for a sentence such as "The stride is like the owner's".
