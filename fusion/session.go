@@ -55,3 +55,24 @@ func (p Pace) Move(trust, score float64) float64 {
 	}
 	return math.Round(1000*max(0, min(sessionCeiling, trust))) / 1000
 }
+
+// Typing, swipes, heart rate and breathing say too little for one window to move
+// trust, so their scores add up in a lean.
+const (
+	// leanMemory is the share of the lean that outlasts each score. Scores of one sitting
+	// err together, so a slight bias must never add up to a fall, however long it lasts.
+	leanMemory = 0.8
+	// A lean of leanAgainst is a fall, and one of leanFor a match.
+	leanAgainst, leanFor = -3, 1.5
+	// DoubtfulLean is the lean at which windows stop teaching.
+	DoubtfulLean = -1
+)
+
+// Lean adds a weak score to a session's lean. Once that is strong enough, it moves
+// the trust as one window would, and starts again.
+func (p Pace) Lean(trust, lean, score float64) (newTrust, newLean float64) {
+	if lean = leanMemory*lean + score; lean <= leanAgainst || lean >= leanFor {
+		return p.Move(trust, lean), 0
+	}
+	return trust, lean
+}

@@ -23,3 +23,15 @@ func TestOneBadWindowNeverLocksANewSessionAndAFewAlwaysDo(t *testing.T) {
 		}
 	})
 }
+
+func TestWeakScoresAddUpButASlightBiasNeverDoes(t *testing.T) {
+	windowsToLock := func(score float64) (windows int) {
+		for trust, lean := SessionStart, 0.0; trust >= SessionLock && windows < 1000; windows++ {
+			trust, lean = PaceOf("phone").Lean(trust, lean, score)
+		}
+		return windows
+	}
+	if strong, slight := windowsToLock(-1.5), windowsToLock(-0.55); strong != 6 || slight != 1000 {
+		t.Errorf("scores of -1.5 lock after %d windows, and scores of -0.55 after %d", strong, slight)
+	}
+}

@@ -68,7 +68,9 @@ func (g Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) 
 			if source != evidence.Watch && s.sway() < heldSway {
 				way = held
 			}
-			samples = append(samples, g.Refresh(signal.Sample{Kind: string(source) + "/" + way, Data: s}))
+			sample := g.Refresh(signal.Sample{Kind: string(source) + "/" + way, Data: s})
+			sample.Motion = signal.Span{Source: source, FromMS: w.FromMS, ToMS: w.ToMS}
+			samples = append(samples, sample)
 		} else if absence == walk.NoMotion {
 			absence = why
 		}

@@ -88,8 +88,13 @@ func locate(e *evidence.Evidence, source evidence.Kind) (*lift, signal.Absence) 
 
 // inWalk reports whether the movement overlaps the window that gait judges.
 func (l *lift) inWalk(e *evidence.Evidence, source evidence.Kind) bool {
-	spans, _ := walk.Locate(e, source)
-	return len(spans) > 0 && spans[0].Overlaps(l.fromMS+float64(l.Onset*motion.StepMS), l.fromMS+float64(l.End*motion.StepMS))
+	walks, _ := walk.Locate(e, source)
+	span := l.span(source)
+	return len(walks) > 0 && walks[0].Overlaps(span.FromMS, span.ToMS)
+}
+
+func (l *lift) span(source evidence.Kind) signal.Span {
+	return signal.Span{Source: source, FromMS: l.fromMS + float64(l.Onset*motion.StepMS), ToMS: l.fromMS + float64(l.End*motion.StepMS)}
 }
 
 func liftIn(run motion.Run, accel, gyro *evidence.Stream, source evidence.Kind) (*lift, signal.Absence) {

@@ -74,7 +74,7 @@ func (Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
 		if l, why := locate(take, source); l != nil {
 			samples = append(samples, signal.Sample{
 				Kind: string(source) + "/" + string(e.Mode()) + "/" + string(l.placement(source)),
-				Data: l.encode(),
+				Data: l.encode(), Motion: l.span(source),
 			})
 		} else if absence == noMotion {
 			absence = why

@@ -58,7 +58,7 @@ func (st *step) lock(session *store.Session, window *scoring.Window, recorded *e
 const purposeLock = "session_lock"
 
 func (st *step) resume(session *store.Session) error {
-	session.Status, session.Trust = store.Active, fusion.SessionStart
+	session.Status, session.Trust, session.Lean, session.Pools = store.Active, fusion.SessionStart, 0, nil
 	note(session, store.Reading{At: st.now, Effect: store.Resumed})
 	return st.tx.SaveSession(session, st.settings.KeepEvidence)
 }

@@ -14,20 +14,16 @@ import (
 )
 
 // What a session remembers, in windows. At one every five seconds, that is ten
-// minutes of curve, four of fingerprints and an hour of digests.
+// minutes of curve and an hour of digests.
 const (
 	keptReadings = 120
-	keptPrints   = 48
 	keptDigests  = 720
 	keptClocks   = 10
 )
 
-// A session's first few windows teach, since few logins are made on the move.
-// They must come while whoever passed the login still has the device.
-const (
-	teachingTime    = 2 * time.Minute
-	teachingWindows = 3
-)
+// teachingTime is how long a session's windows may teach. They must come while
+// whoever passed the login still has the device.
+const teachingTime = 2 * time.Minute
 
 // restartMS is how near zero a window must start to be taken for a new recording.
 const restartMS = 1000
@@ -67,11 +63,14 @@ func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, 
 	if err != nil {
 		return nil, err
 	}
-	window := st.opt.Engine.Watch(profile, recorded, session.Prints)
+	window := st.opt.Engine.Watch(profile, recorded, &session.Memory)
 	reading := store.Reading{At: st.now, Kind: kindOf(recorded), Effect: store.Judged, Score: window.Score}
 	pace, before := fusion.PaceOf(reading.Kind), session.Trust
-	if window.Score != nil {
-		session.Trust = pace.Move(before, *window.Score)
+	if window.Decisive != nil {
+		session.Trust = pace.Move(before, *window.Decisive)
+	}
+	if window.Weak != nil && session.Trust >= before { // they neither excuse a fall nor double it
+		session.Trust, session.Lean = pace.Lean(session.Trust, session.Lean, *window.Weak)
 	}
 	switch late := advanceClock(session, recorded); {
 	case profile.Revoked(recorded.DeviceID()):
@@ -85,14 +84,13 @@ func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, 
 	case window.Score == nil:
 		reading.Effect = store.Silent
 	}
-	session.Digests, session.Prints = latest(append(session.Digests, digest), keptDigests), latest(append(session.Prints, window.Prints...), keptPrints)
+	session.Digests = latest(append(session.Digests, digest), keptDigests)
 	note(session, reading)
 
-	switch trusted := (reading.Effect == store.Silent || reading.Effect == store.Judged) && session.Trust >= before && !window.Fault; {
+	switch trusted := (reading.Effect == store.Silent || reading.Effect == store.Judged) && session.Trust >= before && session.Lean > fusion.DoubtfulLean && !window.Fault; {
 	case session.Trust < fusion.SessionLock:
 		err = st.lock(session, window, recorded, reading.Effect, st.opt.Engine.Describe(profile).State)
-	case trusted && st.mayTeach(session, recorded, upload.Key) && st.opt.Engine.Extend(profile, st.v.ID, window):
-		session.Taught++
+	case trusted && st.mayTeach(session, recorded, upload.Key) && st.opt.Engine.Extend(profile, st.v.ID, window, &session.Memory):
 		err = st.tx.SaveProfile(session.User, profile)
 	}
 	return window.Findings, err
@@ -143,6 +141,6 @@ func advanceClock(session *store.Session, recorded *evidence.Evidence) (late boo
 
 func (st *step) mayTeach(session *store.Session, recorded *evidence.Evidence, key string) bool {
 	known, keyed := session.User.DeviceKeys[st.v.Device]
-	return session.Taught < teachingWindows && st.now.Before(st.v.Decided.Add(teachingTime)) && session.Trust >= fusion.SessionStart &&
+	return st.now.Before(st.v.Decided.Add(teachingTime)) && session.Trust >= fusion.SessionStart &&
 		recorded.DeviceID() == st.v.Device && (!keyed || known.Key == st.hashKey(key))
 }

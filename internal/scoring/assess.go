@@ -28,7 +28,7 @@ func (e *Engine) Assess(p *Profile, l Login, policy fusion.Policy) *Assessment {
 func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 	e := o.engine
 	user := p.history()
-	v := view{user: user, device: user.of(o.device.ID), supply: o.supply}
+	v := &view{user: user, device: user.of(o.device.ID), supply: o.supply}
 	v.habits = v.device.recent().habits()
 	c := fusion.Case{Profile: e.state(p, user, o.device.ID), ModelVersion: e.version}
 	add := func(f fusion.Finding, gates []fusion.Gate) {

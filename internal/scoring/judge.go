@@ -16,6 +16,8 @@ type view struct {
 	user, device history
 	habits       device.Habits
 	supply       device.Supply
+	// scored holds the stretches of motion that earlier signals have been paid for.
+	scored []signal.Span
 }
 
 // scope returns the lessons whose samples the signal compares with.
@@ -33,8 +35,8 @@ type verdict struct {
 	compared float64
 }
 
-// judge scores one signal's reading.
-func (s *scorer) judge(r reading, v view) (_ verdict, err error) {
+// judge scores one signal's reading, and notes in the view the motion that it used.
+func (s *scorer) judge(r reading, v *view) (_ verdict, err error) {
 	if r.fault != nil {
 		return verdict{}, r.fault
 	}
@@ -55,11 +57,16 @@ func (s *scorer) judge(r reading, v view) (_ verdict, err error) {
 
 	var sum float64
 	var sentences []string
-	for _, probe := range r.samples {
+	probes := s.unscored(r.samples, v.scored)
+	if len(probes) == 0 {
+		return verdict{Finding: fusion.Abstained(s.Name, "Another signal has already scored this motion.")}, nil
+	}
+	for _, probe := range probes {
 		own := s.templates(probe, scope)
 		if len(own) == 0 {
 			continue
 		}
+		v.scored = append(v.scored, probe.Motion)
 		match, score, err := s.compare(probe, own)
 		if err != nil {
 			return verdict{}, err
@@ -79,6 +86,23 @@ func (s *scorer) judge(r reading, v view) (_ verdict, err error) {
 		sentences = append(sentences, reason)
 	}
 	return verdict{fusion.Scored(s.Name, max(s.Floor, compared+shortfall), strings.Join(slices.Compact(sentences), " ")), compared}, nil
+}
+
+// unscored returns the probes without the motion that has been scored already. One
+// that cannot do without it is left out.
+func (s *scorer) unscored(probes []signal.Sample, scored []signal.Span) (rest []signal.Sample) {
+	reducer, _ := s.signal.(signal.Reducer)
+	for _, probe := range probes {
+		usable := !slices.ContainsFunc(scored, probe.Motion.Overlaps)
+		if !usable && reducer != nil {
+			probe, usable = reducer.Reduce(probe)
+			probe.Motion = signal.Span{}
+		}
+		if usable {
+			rest = append(rest, probe)
+		}
+	}
+	return rest
 }
 
 // templates returns the stored samples that a probe can be compared with.

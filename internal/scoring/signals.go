@@ -18,13 +18,16 @@ type listing struct {
 	conduct bool
 	// continuous is set if the signal also judges the windows of a session.
 	continuous bool
+	// decisive is set if one window's score can move a session's trust. The scores
+	// of the other continuous signals must first add up.
+	decisive bool
 }
 
 // listed holds every learnt signal, in the order in which they are reported.
 var listed = []listing{
 	{signal: pickup.Signal{}, reads: device.Motion, conduct: true},
 	{signal: place.Signal{}, reads: device.WiFi | device.Location},
-	{signal: gait.Signal{}, conduct: true, continuous: true},
+	{signal: gait.Signal{}, conduct: true, continuous: true, decisive: true},
 }
 
 // Signals returns every learnt signal.

@@ -10,70 +10,83 @@ import (
 	"github.com/tacit/tacit/internal/signal"
 )
 
-// Print is the fingerprint of a window, which its session remembers against replay.
-type Print struct {
-	Signal string
-	Data   []byte
-}
-
 // Window is what the continuous signals make of a few seconds of a session.
 type Window struct {
 	Findings []fusion.Finding
 	// Score is nil if no signal compared anything. Unlike at a login, nothing
 	// counts for being absent: an owner may sit still for as long as they like.
-	Score *float64
+	// Decisive and Weak are its two parts.
+	Score, Decisive, Weak *float64
 	// Replay is set if the window repeats a login or an earlier window, and Fault if a signal failed.
 	Replay, Fault bool
-	Prints        []Print
 	ModelVersion  string
 	observed      *Observation
 }
 
-// Watch judges a window of a session. It changes nothing.
-func (e *Engine) Watch(p *Profile, recorded *evidence.Evidence, earlier []Print) *Window {
+// Watch judges a window of a session, and adds it to the session's memory.
+func (e *Engine) Watch(p *Profile, recorded *evidence.Evidence, memory *Memory) *Window {
 	continuous := &Engine{version: e.version, scorers: slices.DeleteFunc(slices.Clone(e.scorers), func(s *scorer) bool { return !s.continuous })}
 	o := continuous.Observe(Login{Evidence: recorded})
 	w, user := &Window{ModelVersion: e.version, observed: o}, p.history()
+	// With no habits in the view, no missing sensor is held against the window.
+	v := &view{user: user, device: user.of(o.device.ID), supply: o.supply}
 	for i, s := range continuous.scorers {
-		var seen fusion.Case
-		// With no device history in the view, no habit is held against the window.
-		verdict, err := s.judge(o.readings[i], view{user: user, supply: o.supply})
-		if err == nil {
-			err = s.checkReplay(o.readings[i].prints, o.key, p, &seen)
-		}
-		repeats := len(seen.Gates) > 0
-		if err == nil && !repeats {
-			repeats, err = s.repeats(o.readings[i].prints, earlier)
-		}
+		finding, repeats, err := s.watch(&o.readings[i], o, p, v, memory)
 		if err != nil {
-			w.Fault, verdict.Finding = true, fusion.Abstained(s.Name, fmt.Sprintf("The %s signal failed: %v.", s.Name, err))
+			w.Fault, finding = true, fusion.Abstained(s.Name, fmt.Sprintf("The %s signal failed: %v.", s.Name, err))
 		}
-		if w.Findings, w.Replay = append(w.Findings, verdict.Finding), w.Replay || repeats; verdict.Score != nil {
-			w.Score = new(*verdict.Score + *cmp.Or(w.Score, new(0.0)))
+		w.Findings, w.Replay, w.Score = append(w.Findings, finding), w.Replay || repeats, plus(w.Score, finding.Score)
+		if s.decisive {
+			w.Decisive = plus(w.Decisive, finding.Score)
+		} else {
+			w.Weak = plus(w.Weak, finding.Score)
 		}
 	}
-	for _, f := range o.prints() {
-		w.Prints = append(w.Prints, Print{f.signal, f.data})
-	}
+	memory.note(o.prints())
 	return w
 }
 
-func (s *scorer) repeats(prints [][]byte, earlier []Print) (found bool, err error) {
-	defer contain(&err)
-	return slices.ContainsFunc(earlier, func(stored Print) bool {
-		return stored.Signal == s.Name && slices.ContainsFunc(prints, func(probe []byte) bool {
-			return s.signal.(signal.Fingerprinter).Replays(probe, stored.Data)
-		})
-	}), nil
+// plus adds scores, of which nil is none.
+func plus(sum, score *float64) *float64 {
+	if score == nil {
+		return sum
+	}
+	return new(*score + *cmp.Or(sum, new(0.0)))
 }
 
+// watch judges one signal's reading of a window, and reports whether it is a replay.
+func (s *scorer) watch(r *reading, o *Observation, p *Profile, v *view, memory *Memory) (_ fusion.Finding, repeats bool, err error) {
+	defer contain(&err)
+	if pooler, ok := s.signal.(signal.Pooler); ok && len(r.samples) > 0 {
+		r.samples = memory.pool(pooler, s.Name, o.device.ID, r.samples)
+		r.absence = signal.Absence{Cause: "gathering", Reason: "There is too little to judge yet, so it is carried over to the next window."}
+	}
+	verdict, err := s.judge(*r, v)
+	if err != nil {
+		return verdict.Finding, false, err
+	}
+	var seen fusion.Case
+	err = s.checkReplay(r.prints, o.key, p, &seen)
+	return verdict.Finding, len(seen.Gates) > 0 || memory.repeats(s, r.prints), err
+}
+
+// teachingWindows is how many of a session's windows each signal learns from.
+// Some must, since few logins are made on the move.
+const teachingWindows = 3
+
 // Extend adds a window's samples to what a login taught, so that they go if that
-// login is disowned. It reports whether there were any, and such a login.
-func (e *Engine) Extend(p *Profile, loginID string, w *Window) bool {
+// login is disowned. It reports whether there were any to add, and such a login.
+func (e *Engine) Extend(p *Profile, loginID string, w *Window, memory *Memory) bool {
 	i := slices.IndexFunc(p.lessons, func(l lesson) bool { return l.key == keyOf(loginID) })
 	more, _ := w.observed.lesson()
-	if more.notes = slices.DeleteFunc(more.notes, func(n note) bool { return n.absent }); i < 0 || len(more.notes) == 0 {
+	more.notes = slices.DeleteFunc(more.notes, func(n note) bool { return n.absent || memory.count(n.signal) >= teachingWindows })
+	if i < 0 || len(more.notes) == 0 {
 		return false
+	}
+	for _, s := range e.scorers {
+		if slices.ContainsFunc(more.notes, func(n note) bool { return n.signal == s.Name }) {
+			memory.Lessons = append(memory.Lessons, s.Name)
+		}
 	}
 	p.lessons[i].notes, p.lessons[i].prints = append(p.lessons[i].notes, more.notes...), append(p.lessons[i].prints, more.prints...)
 	p.trimLessons(e.scorers)

@@ -30,11 +30,11 @@ type Session struct {
 	Curve []Reading
 	// Lock is the id of the record of its latest lock, or "".
 	Lock string `cbor:",omitzero"`
-	// Taught counts the windows that were added to the profile.
-	Taught int `cbor:",omitzero"`
-	// Prints and Digests are those of the latest windows, and Clocks the time at
-	// which each device's last window ended.
-	Prints  []scoring.Print
+	// Lean is the weak scores that have yet to move the trust.
+	Lean float64 `cbor:",omitzero"`
+	scoring.Memory
+	// Digests are those of the latest windows, and Clocks the time at which each
+	// device's last window ended.
 	Digests []uint32
 	Clocks  map[string]float64
 }
