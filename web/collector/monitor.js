@@ -2,7 +2,7 @@
 import { createClient, inDoubt, TacitError } from "./client.js";
 import { createCore, within } from "./core.js";
 import { createRecording } from "./recording.js";
-import { createCutter, motionOf, WINDOW_MS } from "./windows.js";
+import { createCutter, partsOf, WINDOW_MS } from "./windows.js";
 
 const MOTION = ["accelerometer", "gyroscope"];
 const FINAL = [401, 403, 409]; // the token is void, consent is withdrawn, the session has ended
@@ -36,7 +36,7 @@ function route({ url = "", token, session, relay }) {
  * @param {T.MonitorOptions} options
  * @param {T.Platform} platform
  * @param {T.Foreground} foreground
- * @returns {T.Monitor}
+ * @returns {{monitor: T.Monitor, sink: T.TouchSink}}
  */
 export function createMonitorCore(options, platform, foreground) {
   const { url, token, deliver } = route(options);
@@ -44,18 +44,19 @@ export function createMonitorCore(options, platform, foreground) {
   let unwatch;
   /** @type {{origin?: number, sending?: boolean} | undefined} Set while the sensors are on. */
   let stretch;
-  /** @type {object[]} */
-  let outgoing = [];
+  /** @type {ReturnType<typeof partsOf>} */
+  let outgoing = { motion: [], swipes: [] };
 
   const cutter = createCutter(send);
-  const { collector } = createCore({ url, token }, {
+  const { collector, sink } = createCore({ url, token }, {
     ...platform,
     sources: platform.sources.filter(({ sensors }) => sensors.every((name) => MOTION.includes(name))),
     drafts: undefined,
     record: () => ({
       ...createRecording(),
       motion: cutter.add,
-      seal: (mode) => ({ mode, cues: [], motion: outgoing.splice(0), keys: [], swipes: [] }),
+      swipe: cutter.swipe,
+      seal: (mode) => ({ mode, cues: [], motion: outgoing.motion.splice(0), keys: [], swipes: outgoing.swipes.splice(0) }),
     }),
   });
 
@@ -68,11 +69,11 @@ export function createMonitorCore(options, platform, foreground) {
     const mine = stretch, staleAt = performance.now() + WINDOW_MS;
     if (!mine || mine.sending) return;
     const origin = Math.min(mine.origin ?? Infinity, window.from);
-    [outgoing, mine.sending] = [motionOf(window, origin), true];
+    [outgoing, mine.sending] = [partsOf(window, origin), true];
     await within(SENDING_MS, collector.evidence().then(async (signed) => {
       if (stretch !== mine || performance.now() > staleAt) return;
       await deliver(signed);
-      mine.origin ??= origin;
+      if (window.to > window.from) mine.origin ??= origin;
     }).catch(fail));
     mine.sending = false;
   }
@@ -108,11 +109,10 @@ export function createMonitorCore(options, platform, foreground) {
     pause();
   }
 
-  return {
-    start() {
-      unwatch ??= foreground.watch(follow);
-      return follow();
-    },
-    stop,
-  };
+  function start() {
+    unwatch ??= foreground.watch(follow);
+    return follow();
+  }
+
+  return { monitor: { start, stop }, sink };
 }

@@ -35,7 +35,7 @@ export function createMonitor(options) {
       const subscription = appState.addEventListener("change", changed);
       return () => subscription.remove();
     },
-  });
+  }).monitor;
 }
 
 /** @type {typeof import("./types/react-native.js").createCollector} */

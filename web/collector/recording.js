@@ -6,7 +6,7 @@ export const MOST_SAMPLES = 6000;
 const MOST_CUES = 3;
 const CUE_GAP_MS = 2000;
 const MOST_KEYS = 100;
-const MOST_SWIPES = 10;
+export const MOST_SWIPES = 10;
 const MOST_POINTS = 150;
 
 const LEAD_MS = 2000; // rest kept before a pickup; the service reads 1 s
@@ -32,6 +32,11 @@ export const distance = (a, b) => Math.hypot(...a.map((v, i) => v - b[i]));
 const thin = (list, most) => list.filter((_, i) => i % Math.ceil(list.length / most) === 0);
 /** @type {(rows: number[][], names: string[]) => Record<string, number[]>} */
 export const columns = (rows, names) => Object.fromEntries(names.map((name, i) => [name, rows.map((row) => row[i])]));
+/** @type {(points: T.Point[], clock: (t: number) => number) => Record<string, number[]>} */
+export const strokeOf = (points, clock) => columns(
+  thin(points, MOST_POINTS).map((p) => [clock(p.t), ...[p.x, p.y, p.pressure ?? 0, p.size ?? 0].map((v) => round(v, 2))]),
+  ["t", "x", "y", "pressure", "size"],
+);
 
 /**
  * Follows the accelerometer from rest to the hand, and calls onLift as the phone leaves its rest.
@@ -136,9 +141,7 @@ export function createRecording(draft) {
     },
     /** @type {T.Sink["swipe"]} */
     swipe(points) {
-      if (kept.swipes.length >= MOST_SWIPES) return;
-      const rows = points.map((p) => [clock(p.t), ...[p.x, p.y, p.pressure ?? 0, p.size ?? 0].map((v) => round(v, 2))]);
-      kept.swipes.push(columns(thin(rows, MOST_POINTS), ["t", "x", "y", "pressure", "size"]));
+      if (kept.swipes.length < MOST_SWIPES) kept.swipes.push(strokeOf(points, clock));
     },
     /**
      * The first call fixes the motion, mode and cues. Sending them again then

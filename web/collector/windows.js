@@ -1,19 +1,26 @@
 /** @import * as T from "./types/core.js" */
-import { columns, distance, GAP_MS, MOST_SAMPLES, round, STILL } from "./recording.js";
+import { columns, distance, GAP_MS, MOST_SAMPLES, MOST_SWIPES, round, STILL, strokeOf } from "./recording.js";
 
 export const WINDOW_MS = 5000; // what the service judges at a time: about five strides
 
 /**
  * Cuts motion into windows that do not overlap, by the accelerometer's own times, and
- * passes on those in which the device moved. It holds one window at most.
+ * passes on those in which the device moved or was swiped. It holds one window at most.
  * @param {(window: T.MotionWindow) => void} onWindow
  */
 export function createCutter(onWindow) {
   /** @type {T.MotionWindow["streams"]} */
   let streams = { accelerometer: [], gyroscope: [] };
-  const clear = () => void (streams = { accelerometer: [], gyroscope: [] });
+  /** @type {T.Point[][]} */
+  let swipes = [];
+  const clear = () => void ([streams, swipes] = [{ accelerometer: [], gyroscope: [] }, []]);
   return {
     clear,
+    /** @type {T.Sink["swipe"]} With no accelerometer to cut by, a stroke is a window by itself. */
+    swipe(points) {
+      if (!streams.accelerometer.length) onWindow({ from: points[0].t, to: points[0].t, streams, swipes: [points] });
+      else if (swipes.length < MOST_SWIPES) swipes.push(points);
+    },
     /** @type {(sensor: T.MotionSensor, t: number, reading: number[]) => void} */
     add(sensor, t, reading) {
       const { accelerometer } = streams;
@@ -21,9 +28,9 @@ export function createCutter(onWindow) {
         const [from, ...first] = accelerometer[0], [last] = accelerometer[accelerometer.length - 1];
         if (Math.abs(t - last) > GAP_MS) clear();
         else if (t - from >= WINDOW_MS) {
-          const window = { from, to: t, streams };
+          const window = { from, to: t, streams, swipes };
           clear();
-          if (accelerometer.some(([, ...axes]) => distance(axes, first) > STILL)) onWindow(window);
+          if (window.swipes.length || accelerometer.some(([, ...axes]) => distance(axes, first) > STILL)) onWindow(window);
         }
       }
       const rows = streams[sensor];
@@ -33,11 +40,15 @@ export function createCutter(onWindow) {
 }
 
 /**
- * A window as the evidence's motion, with times that count from origin.
+ * A window as the evidence's motion and swipes, with times that count from origin.
  * @param {T.MotionWindow} window
  * @param {number} origin
  */
-export const motionOf = ({ from, to, streams }, origin) => Object.entries(streams).flatMap(([sensor, all]) => {
-  const rows = all.filter(([t]) => t >= from && t < to).map(([t, ...axes]) => [round(t - origin, 1), ...axes.map((v) => round(v, 3))]);
-  return rows.length ? [{ sensor, ...columns(rows, ["t", "x", "y", "z"]) }] : [];
-});
+export function partsOf({ from, to, streams, swipes }, origin) {
+  const clock = (/** @type {number} */ t) => round(Math.max(0, t - origin), 1);
+  const motion = Object.entries(streams).flatMap(([sensor, all]) => {
+    const rows = all.filter(([t]) => t >= from && t < to).map(([t, ...axes]) => [clock(t), ...axes.map((v) => round(v, 3))]);
+    return rows.length ? [{ sensor, ...columns(rows, ["t", "x", "y", "z"]) }] : [];
+  });
+  return { motion, swipes: swipes.map((points) => strokeOf(points, clock)) };
+}

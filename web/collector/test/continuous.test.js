@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import * as page from "../continuous.js";
 import * as native from "../react-native.js";
-import { createCutter } from "../windows.js";
+import { createCutter, partsOf } from "../windows.js";
 import { login } from "./bank.js";
 import { clock, turn } from "./clock.js";
 import { newApp } from "./native.js";
@@ -191,6 +191,17 @@ for (const [name, newDevice] of Object.entries(devices)) describe(name, () => {
     assert.throws(() => create({ token: "s.secret" }), /url must/);
     assert.throws(() => create({ relay() {} }), /session's id/);
   });
+});
+
+test("strokes go with their window though the phone is still, or alone with no accelerometer", () => {
+  const windows = [], cutter = createCutter((window) => windows.push(partsOf(window, window.from)));
+  const stroke = (t) => [0, 1, 2].map((i) => ({ t: t + 16 * i, x: 100, y: 400 - 30 * i }));
+  cutter.swipe(stroke(700));
+  for (let t = 1000; t <= 11_000; t += 20) {
+    cutter.add("accelerometer", t, [0, 0, 9.8]);
+    if (t === 2000) cutter.swipe(stroke(1900));
+  }
+  assert.deepEqual(windows.map(({ motion, swipes }) => [motion.length, swipes.map(({ t }) => t)]), [[0, [[0, 16, 32]]], [1, [[900, 916, 932]]]]);
 });
 
 test("a gap discards the part of a window before it, and a stuck clock cannot fill memory", () => {

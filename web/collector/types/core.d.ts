@@ -170,7 +170,7 @@ export interface Recording {
 /** Whether the page or app is out of view. `watch` returns a function that ends the watching. */
 export interface Foreground { hidden(): boolean; watch(changed: () => void): () => void }
 /** Rows of t, x, y and z, on the sensors' clock. `to` is where the next window starts. */
-export interface MotionWindow { from: number; to: number; streams: Record<MotionSensor, number[][]> }
+export interface MotionWindow { from: number; to: number; streams: Record<MotionSensor, number[][]>; swipes: Point[][] }
 export interface Key extends KeyTouch { down: number; up?: number }
 /** A recording as plain data. Its times are milliseconds since `epoch`. */
 export interface Draft {
