@@ -670,6 +670,11 @@ components:
           x-go-type-skip-optional-pointer: false
           description: "`true` records the customer's standing consent to evidence. `false` sets it aside for this login, unless the customer agrees on the device. Left out, any standing consent applies."
         consent_wording: {type: string, maxLength: 2000, description: "The words that the customer agreed to, or your reference for them. It needs `consent: true`."}
+        audio_consent:
+          type: boolean
+          x-go-type-skip-optional-pointer: false
+          description: "`true` records the customer's standing consent to recordings of their breathing, and needs `breath: true` in the tenant's configuration. `false` withdraws it."
+        audio_consent_wording: {type: string, maxLength: 2000, description: "The words that the customer agreed to. It needs `audio_consent: true`."}
         learn: {type: boolean, default: true, x-go-type-skip-optional-pointer: false, description: "`false` keeps this login from teaching the profile."}
         purpose:
           type: string
@@ -726,6 +731,8 @@ components:
       properties:
         consent: {type: boolean, x-go-type: "*bool"}
         consent_wording: {type: string, maxLength: 2000, description: The words that the customer was shown.}
+        audio_consent: {type: boolean, enum: [true], x-go-type: "*bool", description: "The customer also agrees to recordings of their breathing. It needs `breath: true` in the tenant's configuration."}
+        audio_consent_wording: {type: string, maxLength: 2000, description: The words that the customer was shown about audio.}
 
     Verdict: {type: string, enum: [genuine, fraud, unsure], description: "Only an analyst can be `unsure`, which leaves the profile as the decision left it."}
     Status:
@@ -862,6 +869,7 @@ components:
         user_id: {type: string}
         phone: {type: string, description: The confirmed number.}
         consent: {allOf: [$ref: "#/components/schemas/Consent"], x-go-type-skip-optional-pointer: false}
+        audio_consent: {allOf: [$ref: "#/components/schemas/Consent"], x-go-type-skip-optional-pointer: false}
         blocked_until: {type: string, format: date-time}
         locked: {type: boolean, description: "The hard stop on wrong codes was reached, and only an unlock lifts it."}
         profile: {type: string, enum: [none, learning, ready]}
@@ -1155,7 +1163,7 @@ components:
         breath:
           type: object
           additionalProperties: false
-          description: Audio needs a consent of its own, which no call gives yet, so sending it is a 403.
+          description: A WAV file of breathing, which is reduced to features on arrival and never kept. Without `audio_consent`, or for a tenant that has not turned `breath` on, it is a 403.
           required: [wav]
           properties:
             wav: {type: string, format: byte}

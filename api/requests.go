@@ -36,8 +36,9 @@ func startRequest(r *wire.StartRequest) (login.Request, error) {
 	if r.Transaction != nil {
 		purpose = message.Payment
 	}
+	general, audio := login.Answer{Given: r.Consent, Wording: r.ConsentWording}, login.Answer{Given: r.AudioConsent, Wording: r.AudioConsentWording}
 	return login.Request{
-			UserID: r.UserID, Phone: r.Phone, Consent: r.Consent, ConsentWording: r.ConsentWording,
+			UserID: r.UserID, Phone: r.Phone, Consent: general, AudioConsent: audio,
 			Learn: r.Learn == nil || *r.Learn, OnReady: r.Send == wire.StartRequestSendOnReady, ReturnURL: r.ReturnURL,
 			Message: message.Request{
 				Purpose: cmp.Or(r.Purpose, purpose), Transaction: r.Transaction,
@@ -46,7 +47,7 @@ func startRequest(r *wire.StartRequest) (login.Request, error) {
 		}, cmp.Or(
 			checkUserID(r.UserID),
 			required("phone", r.Phone),
-			checkWording(r.Consent, r.ConsentWording),
+			checkAnswer("consent", general), checkAnswer("audio_consent", audio),
 			optional("purpose", r.Purpose, purposeForm, "up to 32 lower-case letters, digits and underscores, such as login"),
 			checkTransaction(r.Transaction),
 			checkLocale("locale", r.Locale),
@@ -65,10 +66,10 @@ func checkUserID(id string) error {
 	)
 }
 
-func checkWording(consent *bool, wording string) error {
+func checkAnswer(field string, a login.Answer) error {
 	return cmp.Or(
-		atMost("consent_wording", wording, longestWording),
-		unless(wording == "" || consent != nil, "consent_wording", "needs consent beside it"),
+		atMost(field+"_wording", a.Wording, longestWording),
+		unless(a.Wording == "" || a.Given != nil, field+"_wording", "needs "+field+" beside it"),
 	)
 }
 

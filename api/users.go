@@ -11,6 +11,7 @@ import (
 	"github.com/tacit/tacit/api/wire"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/store"
 )
 
 func (a *api) user(c *call) error {
@@ -91,12 +92,15 @@ func (a *api) export(c *call) error {
 }
 
 func user(v *login.UserView) wire.User {
-	reply := wire.User{
-		UserID: v.ID, Phone: v.Phone, BlockedUntil: v.BlockedUntil, Locked: v.Locked,
+	return wire.User{
+		UserID: v.ID, Phone: v.Phone, Consent: consent(v.Consent), AudioConsent: consent(v.AudioConsent), BlockedUntil: v.BlockedUntil, Locked: v.Locked,
 		Profile: wire.UserProfile(v.Profile.State), Devices: v.Profile.Devices, Signals: v.Profile.Signals,
 	}
-	if v.Consent != nil {
-		reply.Consent = &wire.Consent{GivenAt: v.Consent.At, GivenBy: wire.ConsentGivenBy(v.Consent.By), Wording: v.Consent.Wording}
+}
+
+func consent(c *store.Consent) *wire.Consent {
+	if c == nil {
+		return nil
 	}
-	return reply
+	return &wire.Consent{GivenAt: c.At, GivenBy: wire.ConsentGivenBy(c.By), Wording: c.Wording}
 }

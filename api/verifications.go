@@ -97,10 +97,14 @@ func (a *api) consent(c *call) error {
 	if body.Consent == nil {
 		return input.Missing("consent")
 	}
-	if err := checkWording(body.Consent, body.ConsentWording); err != nil {
+	general, audio := login.Answer{Given: body.Consent, Wording: body.ConsentWording}, login.Answer{Given: body.AudioConsent, Wording: body.AudioConsentWording}
+	if err := cmp.Or(
+		checkAnswer("consent", general), checkAnswer("audio_consent", audio),
+		unless(audio.Given == nil || *audio.Given, "audio_consent", "can only be true here; the bank withdraws it"),
+	); err != nil {
 		return err
 	}
-	return c.show(a.login.Consent(c.context(), c.caller, c.verification(), *body.Consent, body.ConsentWording))
+	return c.show(a.login.Consent(c.context(), c.caller, c.verification(), general, audio))
 }
 
 func (a *api) feedback(c *call) error {

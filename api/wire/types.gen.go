@@ -493,7 +493,12 @@ type ConsentGivenBy string
 
 // ConsentRequest defines model for ConsentRequest.
 type ConsentRequest struct {
-	Consent *bool `json:"consent"`
+	// AudioConsent The customer also agrees to recordings of their breathing. It needs `breath: true` in the tenant's configuration.
+	AudioConsent *bool `json:"audio_consent,omitempty,omitzero"`
+
+	// AudioConsentWording The words that the customer was shown about audio.
+	AudioConsentWording string `json:"audio_consent_wording,omitempty,omitzero"`
+	Consent             *bool  `json:"consent"`
 
 	// ConsentWording The words that the customer was shown.
 	ConsentWording string `json:"consent_wording,omitempty,omitzero"`
@@ -709,6 +714,12 @@ type StartRequest struct {
 	// AppHash The Android app's hash for the SMS Retriever API.
 	AppHash string `json:"app_hash,omitempty,omitzero"`
 
+	// AudioConsent `true` records the customer's standing consent to recordings of their breathing, and needs `breath: true` in the tenant's configuration. `false` withdraws it.
+	AudioConsent *bool `json:"audio_consent,omitempty"`
+
+	// AudioConsentWording The words that the customer agreed to. It needs `audio_consent: true`.
+	AudioConsentWording string `json:"audio_consent_wording,omitempty,omitzero"`
+
 	// Client Where the code will be entered. `web` adds the line that lets a browser fill it in.
 	Client StartRequestClient `json:"client,omitempty,omitzero"`
 
@@ -883,6 +894,7 @@ type TwilioVerificationStatus string
 
 // User defines model for User.
 type User struct {
+	AudioConsent *Consent  `json:"audio_consent,omitempty"`
 	BlockedUntil time.Time `json:"blocked_until,omitempty,omitzero"`
 	Consent      *Consent  `json:"consent,omitempty"`
 	Devices      []Device  `json:"devices"`

@@ -40,6 +40,8 @@ type Tenant struct {
 	Policy     Policy
 	ReturnURLs []string
 	Page       Page
+	// Breath is set if customers who agree to it may send recordings of their breathing.
+	Breath bool
 	// RecentSwap is how new a SIM must be to be a gate. Zero turns the look-up off.
 	RecentSwap time.Duration
 	// EventsURL receives the tenant's events, or is nil. EventsSecret signs them,

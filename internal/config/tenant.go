@@ -60,6 +60,7 @@ func (d *draft) keys() section {
 		"safe_list":   checked(checkSafe).listAt(&d.safeList),
 		"policy":      d.policyKeys().setting(),
 		"page":        d.pageKeys().setting(),
+		"breath":      either("false", "true").at(&d.Breath, o),
 		"code": section{
 			"digits":       whole(fewestDigits, 10).at(&r.Digits, o),
 			"life":         duration(time.Minute, otp.LongestLife).at(&r.Life, o),

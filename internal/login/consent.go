@@ -3,8 +3,10 @@ package login
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -13,7 +15,27 @@ import (
 const (
 	bankWording     = "The bank stated that the customer has agreed to the collection of motion, surroundings and typing for fraud checks."
 	customerWording = "The customer agreed on their device to the collection of motion, surroundings and typing for fraud checks."
+	audioWording    = "The customer has agreed to recordings of their breathing being analysed for fraud checks. The audio is not kept."
 )
+
+// Answer is what a bank or a customer said about one kind of consent.
+type Answer struct {
+	// Given is nil if nothing was said.
+	Given   *bool
+	Wording string
+}
+
+func (a Answer) yes() bool { return a.Given != nil && *a.Given }
+func (a Answer) no() bool  { return a.Given != nil && !*a.Given }
+
+// record returns the consent that stands after the answer. It keeps the time of
+// the first consent unless the wording is new.
+func (a Answer) record(standing *store.Consent, at time.Time, by, usualWording string) *store.Consent {
+	if a.yes() && (standing == nil || a.Wording != "" && a.Wording != standing.Wording) {
+		return &store.Consent{At: at, By: by, Wording: cmp.Or(a.Wording, usualWording)}
+	}
+	return standing
+}
 
 // consented reports whether a verification accepts evidence.
 func consented(v *store.Verification) bool {
@@ -25,8 +47,11 @@ func (st *step) mayCollect(recorded *evidence.Evidence) error {
 	switch {
 	case !consented(st.v):
 		return refusal.New(refusal.NoConsent, "the customer has not agreed to evidence being collected")
-	case recorded.Breath != nil:
-		return refusal.New(refusal.NoConsent, "audio needs a consent of its own, which has not been given; leave out breath")
+	case recorded.Breath == nil:
+	case !st.settings.Breath:
+		return refusal.New(refusal.NoConsent, "breath is off for this tenant; leave it out, or set breath: true in the configuration file")
+	case st.v.User.AudioConsent == nil && (st.v.OfferedAudio == nil || !offerStands(st.v)):
+		return refusal.New(refusal.NoConsent, "audio needs a consent of its own; leave out breath, or give audio_consent")
 	}
 	return nil
 }
@@ -37,30 +62,38 @@ func offerStands(v *store.Verification) bool {
 	return v.Offered != nil && v.Offered.At.After(v.User.Withdrawn)
 }
 
-// noteBankConsent keeps the time of the first consent unless the wording is new.
-// A refusal holds for this verification alone.
-func (st *step) noteBankConsent(given *bool, wording string) {
-	switch user := st.v.User; {
-	case given == nil:
-	case !*given:
-		st.v.Withheld = true
-	case user.Consent == nil, wording != "" && wording != user.Consent.Wording:
-		user.Consent = &store.Consent{At: st.now, By: "bank", Wording: cmp.Or(wording, bankWording)}
+// mayAskForAudio refuses consent to something that the tenant does not collect.
+func (st *step) mayAskForAudio(audio Answer) error {
+	if audio.yes() && !st.settings.Breath {
+		return input.Invalid("audio_consent", "needs breath: true for this tenant in the configuration file")
 	}
+	return nil
 }
 
-// Consent records the customer's answer on the device. Whoever holds the token
+// noteBankConsent records the bank's word. A refusal of evidence holds for this
+// verification alone. One of audio withdraws that consent, which costs the customer nothing.
+func (st *step) noteBankConsent(general, audio Answer) error {
+	user := st.v.User
+	st.v.Withheld = general.no()
+	user.Consent = general.record(user.Consent, st.now, "bank", bankWording)
+	if user.AudioConsent = audio.record(user.AudioConsent, st.now, "bank", audioWording); audio.no() {
+		user.AudioConsent = nil
+	}
+	return st.mayAskForAudio(audio)
+}
+
+// Consent records the customer's answers on the device. Whoever holds the token
 // has proved nothing yet, so a yes lasts beyond this verification only once the
 // code is right, and a no drops this verification's evidence but never a profile.
-func (s *Service) Consent(ctx context.Context, c Caller, id string, given bool, wording string) (*View, error) {
+func (s *Service) Consent(ctx context.Context, c Caller, id string, general, audio Answer) (*View, error) {
 	return s.change(ctx, c, id, func(st *step) error {
-		if err := st.v.Challenge.Open(st.now); err != nil {
+		if err := cmp.Or(st.v.Challenge.Open(st.now), st.mayAskForAudio(audio)); err != nil {
 			return err
 		}
-		if st.v.Withheld, st.v.Offered = !given, nil; !given {
+		st.v.Offered, st.v.OfferedAudio = general.record(nil, st.now, "customer", customerWording), audio.record(nil, st.now, "customer", audioWording)
+		if st.v.Withheld = general.no(); st.v.Withheld {
 			return st.tx.DropUploads(st.v)
 		}
-		st.v.Offered = &store.Consent{At: st.now, By: "customer", Wording: cmp.Or(wording, customerWording)}
 		return nil
 	})
 }

@@ -1,6 +1,7 @@
 package login
 
 import (
+	"cmp"
 	"github.com/tacit/tacit/environment/carrier"
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/assertion"
@@ -32,7 +33,7 @@ var statusOf = map[fusion.Outcome]otp.Status{fusion.Approve: otp.Approved, fusio
 func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 	v, user, policy := st.v, st.v.User, st.settings.Policy
 	if offerStands(v) {
-		user.Consent, v.Offered = v.Offered, nil
+		user.Consent, user.AudioConsent, v.Offered, v.OfferedAudio = v.Offered, cmp.Or(v.OfferedAudio, user.AudioConsent), nil, nil
 	}
 	profile, err := st.tx.Profile(user)
 	if err != nil {

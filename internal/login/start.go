@@ -17,10 +17,9 @@ import (
 type Request struct {
 	UserID, Phone string
 	Message       message.Request
-	// Consent is nil to leave the user's standing consent, if any, in force.
-	Consent        *bool
-	ConsentWording string
-	Learn          bool
+	// Consent and AudioConsent leave any standing consent in force if they say nothing.
+	Consent, AudioConsent Answer
+	Learn                 bool
 	// OnReady holds the SMS until the device says that it is recording.
 	OnReady   bool
 	ReturnURL string
@@ -41,7 +40,9 @@ func (s *Service) Start(ctx context.Context, c Caller, r Request) (*View, error)
 			return err
 		}
 		st.v.User.ID = r.UserID
-		st.noteBankConsent(r.Consent, r.ConsentWording)
+		if err := st.noteBankConsent(r.Consent, r.AudioConsent); err != nil {
+			return err
+		}
 		if r.OnReady {
 			_, err := st.maySend()
 			return err

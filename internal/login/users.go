@@ -16,9 +16,9 @@ import (
 type UserView struct {
 	ID string
 	// Phone is the confirmed number, or "".
-	Phone   string
-	Consent *store.Consent
-	Profile scoring.Summary
+	Phone                 string
+	Consent, AudioConsent *store.Consent
+	Profile               scoring.Summary
 	// BlockedUntil is zero unless a timed block is running. Locked is the hard stop.
 	BlockedUntil time.Time
 	Locked       bool
@@ -51,7 +51,7 @@ func (s *Service) User(ctx context.Context, c Caller, id string) (view *UserView
 }
 
 func (s *Service) userView(user *store.User, profile *scoring.Profile) *UserView {
-	view := &UserView{ID: user.ID, Phone: user.Number.E164, Consent: user.Consent, Profile: s.opt.Engine.Describe(profile)}
+	view := &UserView{ID: user.ID, Phone: user.Number.E164, Consent: user.Consent, AudioConsent: user.AudioConsent, Profile: s.opt.Engine.Describe(profile)}
 	if view.Locked = user.Guesses.Locked(); !view.Locked && user.Guesses.Allow(s.Now()) != nil {
 		view.BlockedUntil = user.Guesses.BlockedUntil
 	}
@@ -75,7 +75,7 @@ func (s *Service) changeUser(ctx context.Context, c Caller, id string, work func
 // Forget deletes a user's profile and evidence, and withdraws their consent.
 func (s *Service) Forget(ctx context.Context, c Caller, id string) error {
 	return s.changeUser(ctx, c, id, func(tx *store.Tx, user *store.User) error {
-		user.Consent, user.Withdrawn, user.DeviceKeys = nil, s.Now(), nil
+		user.Consent, user.AudioConsent, user.Withdrawn, user.DeviceKeys = nil, nil, s.Now(), nil
 		if err := tx.DropUserUploads(user); err != nil {
 			return err
 		}

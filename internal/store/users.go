@@ -40,6 +40,8 @@ type Personal struct {
 	Number       ConfirmedNumber `cbor:",omitzero"`
 	FormerNumber ConfirmedNumber `cbor:",omitzero"`
 	Consent      *Consent        `cbor:",omitzero"`
+	// AudioConsent is to recordings of breathing, which need Consent as well.
+	AudioConsent *Consent `cbor:",omitzero"`
 	// DeviceKeys holds the key that each learnt device has proved, by its hashed id.
 	DeviceKeys map[string]DeviceKey `cbor:",omitempty"`
 	// SessionLocked is when a session of the user's last locked, unless the owner has

@@ -60,10 +60,11 @@ type Private struct {
 	Learn bool `cbor:",omitzero"`
 	// Withheld is set if the bank or the customer said no to evidence for this login.
 	Withheld bool `cbor:",omitzero"`
-	// Offered is consent given on the device, which takes effect with the right code.
-	Offered     *Consent `cbor:",omitzero"`
-	HasEvidence bool     `cbor:",omitzero"`
-	Assertion   string   `cbor:",omitzero"`
+	// Offered and OfferedAudio are consent given on the device, which takes effect with the right code.
+	Offered      *Consent `cbor:",omitzero"`
+	OfferedAudio *Consent `cbor:",omitzero"`
+	HasEvidence  bool     `cbor:",omitzero"`
+	Assertion    string   `cbor:",omitzero"`
 }
 
 func (tx *Tx) createVerification(v *Verification) error {

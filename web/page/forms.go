@@ -40,7 +40,7 @@ func (h *handler) act(v *visit) (notice string, err error) {
 	ctx, id := v.request.Context(), v.caller.Verification
 	switch v.request.PostFormValue("do") {
 	case "decline":
-		if _, err = h.login.Consent(ctx, v.caller, id, false, ""); err == nil {
+		if _, err = h.login.Consent(ctx, v.caller, id, login.Answer{Given: new(false)}, login.Answer{}); err == nil {
 			_, err = h.login.Recording(ctx, v.caller, id)
 		}
 		return "", err
