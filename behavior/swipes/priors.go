@@ -55,7 +55,7 @@ var (
 // calibration finds that they should.
 func priors() map[string]signal.Calibration {
 	const modelScores, cohortScores = 7, 3
-	distances := []float64{3, 0.5}
+	distances := []float64{2, 0.5}
 	return map[string]signal.Calibration{
 		fewScale:    {Weights: distances},
 		plainScale:  {Weights: distances},

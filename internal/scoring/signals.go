@@ -3,6 +3,7 @@ package scoring
 import (
 	"github.com/tacit/tacit/behavior/gait"
 	"github.com/tacit/tacit/behavior/pickup"
+	"github.com/tacit/tacit/behavior/swipes"
 	"github.com/tacit/tacit/environment/device"
 	"github.com/tacit/tacit/environment/place"
 	"github.com/tacit/tacit/internal/signal"
@@ -28,6 +29,7 @@ var listed = []listing{
 	{signal: pickup.Signal{}, reads: device.Motion, conduct: true},
 	{signal: place.Signal{}, reads: device.WiFi | device.Location},
 	{signal: gait.Signal{}, conduct: true, continuous: true, decisive: true},
+	{signal: swipes.Signal{}, continuous: true},
 }
 
 // Signals returns every learnt signal.
