@@ -1,4 +1,4 @@
-package swipes
+package swipes_test
 
 import (
 	"encoding/json"
@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tacit/tacit/behavior/swipes"
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/capture/capturetest"
@@ -125,7 +126,7 @@ func eachTrial(t *testing.T, s signal.Signal, cohort signal.Cohort, subjects []s
 }
 
 func scoreUnder(calibrations map[string]signal.Calibration, m signal.Match) float64 {
-	return fusion.Cap(calibrations[m.Scale].Apply(m.Features), floor, ceiling)
+	return fusion.Cap(calibrations[m.Scale].Apply(m.Features), traits.Floor, traits.Ceiling)
 }
 
 // thirds returns one fold's subjects, and the rest.
@@ -142,13 +143,13 @@ func thirds(subjects []subject, fold int) (tested, others []subject) {
 
 func TestRealStrokesScoreBetterThanSilenceUntrained(t *testing.T) {
 	for _, corpus := range corpora {
-		subjects, scores, calibrations := subjectsOf(t, corpus), tally{}, priors()
+		subjects, scores, calibrations := subjectsOf(t, corpus), tally{}, traits.Priors
 		if !*measuring {
-			subjects = subjects[:20]
+			subjects = subjects[:min(len(subjects), 70)]
 		}
 		for _, strokes := range []int{1, 5} {
 			name := fmt.Sprintf("%s, %d", corpus, strokes)
-			eachTrial(t, Signal{}, nil, subjects, strokes, func(m signal.Match, owner, sameHandset bool) {
+			eachTrial(t, swipes.Signal{}, nil, subjects, strokes, func(m signal.Match, owner, sameHandset bool) {
 				if scores.add(name, owner, scoreUnder(calibrations, m)); sameHandset {
 					scores.add(name+", one handset", owner, scoreUnder(calibrations, m))
 				}
@@ -173,18 +174,18 @@ func fit(t *testing.T, subjects []subject) (signal.Signal, signal.Cohort, map[st
 	if err := os.WriteFile(path, lines, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	m, _, err := train.Fit(t.Context(), &model.Model{}, []signal.Signal{Signal{}}, []string{path}, train.Options{})
+	m, _, err := train.Fit(t.Context(), &model.Model{}, []signal.Signal{swipes.Signal{}}, []string{path}, train.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	fitted := m.Signals[Name]
-	people := make([][]signal.Sample, len(fitted.Cohorts[kind]))
-	for i, samples := range fitted.Cohorts[kind] {
+	fitted := m.Signals[swipes.Name]
+	people := make([][]signal.Sample, len(fitted.Cohorts["touch"]))
+	for i, samples := range fitted.Cohorts["touch"] {
 		for _, data := range samples {
-			people[i] = append(people[i], signal.Sample{Kind: kind, Data: data})
+			people[i] = append(people[i], signal.Sample{Kind: "touch", Data: data})
 		}
 	}
-	s, calibrations := must(Signal{}.With(fitted.Parameters)), priors()
+	s, calibrations := must(swipes.Signal{}.With(fitted.Parameters)), maps.Clone(traits.Priors)
 	maps.Copy(calibrations, fitted.Calibrations)
 	return s, must(s.Cohort(people)), calibrations
 }
@@ -206,13 +207,13 @@ func TestRealStrokesUnderEachScorer(t *testing.T) {
 			for fold := range 3 {
 				tested, others := thirds(subjects, fold)
 				s, cohort, calibrations := fit(t, others)
-				t.Logf("%.2f",calibrations[cohortScale]) //X
+				t.Logf("%.2f", calibrations["model+cohort"]) //X
 				eachTrial(t, s, cohort, tested, 5, func(m signal.Match, owner, sameHandset bool) {
 					if scores.add("combined", owner, scoreUnder(calibrations, m)); sameHandset {
 						scores.add("combined, one handset", owner, scoreUnder(calibrations, m))
 					}
 					scores.add(m.Scale, owner, scoreUnder(calibrations, m)) //X
-					if m.Scale == cohortScale {
+					if m.Scale == "model+cohort" {
 						for i, name := range scorers {
 							scores.add(name, owner, m.Features[i])
 						}

@@ -1,4 +1,4 @@
-package swipes
+package swipes_test
 
 import (
 	"context"
@@ -9,13 +9,20 @@ import (
 	"sync"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/tacit/tacit/behavior/swipes"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/signal"
 	"github.com/tacit/tacit/internal/simulate"
 )
 
+var traits = swipes.Signal{}.Traits()
+
+func finite(values []float64) bool { return math.Abs(floats.Sum(values)) < math.Inf(1) }
+
 func sampleOf(e *evidence.Evidence) signal.Sample {
-	samples, _ := Signal{}.Extract(e)
+	samples, _ := swipes.Signal{}.Extract(e)
 	return samples[0]
 }
 
@@ -28,7 +35,7 @@ func sittings(w *simulate.World, swiper simulate.Swiper, n int) (samples []signa
 }
 
 func untrainedScore(probe signal.Sample, own []signal.Sample) float64 {
-	return scoreUnder(priors(), must(Signal{}.Compare(probe, own, nil)))
+	return scoreUnder(traits.Priors, must(swipes.Signal{}.Compare(probe, own, nil)))
 }
 
 // trained is the signal under a model of simulated people, with a full cohort.
@@ -39,59 +46,9 @@ var trained = sync.OnceValues(func() (signal.Learner, signal.Cohort) {
 		people = append(people, sittings(w, w.Swiper(), 6))
 		cohort = append(cohort, people[i][:2])
 	}
-	s := must(Signal{}.With(must(Signal{}.Learn(context.Background(), people, 1, func(float64) {}))))
+	s := must(swipes.Signal{}.With(must(swipes.Signal{}.Learn(context.Background(), people, 1, func(float64) {}))))
 	return s, must(s.Cohort(cohort))
 })
-
-func TestCleaning(t *testing.T) {
-	k, ok := clean(&evidence.Swipe{
-		T: evidence.Times{0, 10, 20, 21, 30, 70, 80, 90},
-		X: evidence.Values{900, 10, 20, 25, 20, 20, 40, -900},
-		Y: make(evidence.Values, 8),
-	})
-	if want := []point{{t: 10, x: 10}, {t: 20, x: 20}, {t: 80, x: 40}}; !ok || !slices.Equal(k.points, want) || k.pausedMS != 50 {
-		t.Errorf("got %+v, %v", k, ok)
-	}
-}
-
-func TestWhatIsNoStroke(t *testing.T) {
-	for name, s := range map[string]evidence.Swipe{
-		"empty":      {},
-		"short":      {T: evidence.Times{0, 10, 20, 30}, X: evidence.Values{0, 30, 60, 90}},
-		"a tap":      {T: evidence.Times{0, 10, 20, 30, 40}, X: evidence.Values{0, 1, 2, 3, 4}},
-		"an instant": {T: evidence.Times{5, 5, 5, 5, 5}, X: evidence.Values{0, 30, 60, 90, 120}},
-		"a rest":     {T: evidence.Times{0, 10, 20, 30, 60_000}, X: evidence.Values{0, 30, 60, 90, 120}},
-	} {
-		s.Y = s.X
-		if samples, why := (Signal{}).Extract(&evidence.Evidence{Swipes: evidence.Swipes{s}}); samples != nil || why.Cause != "no_strokes" {
-			t.Errorf("%s gave %v, %v", name, samples, why)
-		}
-	}
-	if _, why := (Signal{}).Extract(&evidence.Evidence{}); why.Cause != "no_swipes" {
-		t.Errorf("no swipes gave %v", why)
-	}
-}
-
-func TestMeasuresOfASteadyLine(t *testing.T) {
-	var s evidence.Swipe
-	for i := range 11 {
-		s.T, s.X, s.Y = append(s.T, float64(10*i)), append(s.X, 100), append(s.Y, float32(420-20*i))
-		// A browser that has no pressure sends zeros.
-		s.Pressure, s.Size = append(s.Pressure, 0), append(s.Size, 30)
-	}
-	v := must(decode(sampleOf(&evidence.Evidence{Swipes: evidence.Swipes{s}}).Data)).mean
-	for measure, want := range map[int]float64{
-		startX: 10, startY: 20, length: math.Log(160), meanSpeed: math.Log(2), mostSpeed: math.Log(2), duration: math.Log(100),
-		halfAt: 0.5, upright: 1, upward: 1, bow: 0, size + meanLevel: math.Log(30),
-	} {
-		if !(math.Abs(v[measure]-want) < 1e-5) {
-			t.Errorf("measurement %d is %v, not %v", measure, v[measure], want)
-		}
-	}
-	if !math.IsNaN(v[pressure]) || !math.IsNaN(v[shaking]) || !math.IsNaN(v[gap]) {
-		t.Errorf("it made up a measurement: %v", v)
-	}
-}
 
 func TestFewStrokesCountForLess(t *testing.T) {
 	w := simulate.NewWorld(1)
@@ -102,31 +59,9 @@ func TestFewStrokesCountForLess(t *testing.T) {
 			t.Errorf("one stroke scores %v and six %v, or %v against one sample", sign*a, sign*b, sign*c)
 		}
 		s, cohort := trained()
-		if m := must(s.Compare(one, own, cohort)); m.Scale != fewScale || !strings.Contains(s.Explain(m, 0), "over one stroke") {
+		if m := must(s.Compare(one, own, cohort)); m.Scale != "few" || !strings.Contains(s.Explain(m, 0), "over one stroke") {
 			t.Errorf("one stroke is on the scale %s: %s", m.Scale, s.Explain(m, 0))
 		}
-	}
-}
-
-func TestPoolingMatchesOneRecording(t *testing.T) {
-	e := simulate.NewWorld(2).Swipe(simulate.Dragger, nil, 0, 4)
-	part := func(from, to int) signal.Sample {
-		return sampleOf(&evidence.Evidence{Swipes: e.Swipes[from:to], Motion: e.Motion})
-	}
-	var s Signal
-	three := s.Pool(part(0, 1), part(1, 3))
-	four := s.Pool(three, part(3, 4))
-	if s.Enough(three) || !s.Enough(four) {
-		t.Error("four strokes, and no fewer, are enough")
-	}
-	got, want := must(decode(four.Data)), must(decode(sampleOf(e).Data))
-	for j := range width {
-		if j != gap && j != hop && !(math.Abs(got.mean[j]-want.mean[j]) < 1e-4) {
-			t.Errorf("measurement %d is %v, not %v", j, got.mean[j], want.mean[j])
-		}
-	}
-	if vectors, strokes, _ := gather([]signal.Sample{part(0, 1), three, four, part(0, 1)}); len(vectors) != 2 || strokes != 9 {
-		t.Errorf("gathered %d strokes in %d vectors", strokes, len(vectors))
 	}
 }
 
@@ -139,14 +74,14 @@ func TestTheAccelerometerCountsUnlessReduced(t *testing.T) {
 	if want := (signal.Span{Source: evidence.Phone, FromMS: e.Swipes[0].T[0], ToMS: slices.Max(e.Swipes[4].T)}); probe.Motion != want {
 		t.Errorf("it read %v, not %v", probe.Motion, want)
 	}
-	reduced, ok := Signal{}.Reduce(probe)
+	reduced, ok := swipes.Signal{}.Reduce(probe)
 	if with, without := untrainedScore(probe, own), untrainedScore(reduced, own); !ok || with >= without {
 		t.Errorf("another grip scores %v, and %v without the accelerometer", with, without)
 	}
 	// Motion that ended before the strokes began is not theirs.
 	e.Motion = w.Swipe(mimic, nil, 0, 1).Motion
 	bare := sampleOf(e)
-	if _, again := (Signal{}).Reduce(bare); again || bare.Motion != (signal.Span{}) || !slices.Equal(bare.Data, reduced.Data) {
+	if _, again := (swipes.Signal{}).Reduce(bare); again || bare.Motion != (signal.Span{}) || !slices.Equal(bare.Data, reduced.Data) {
 		t.Errorf("without motion it read %v", bare.Motion)
 	}
 }
@@ -174,14 +109,14 @@ func TestEachTrainedScorerPrefersTheOwner(t *testing.T) {
 func TestDamageIsRefused(t *testing.T) {
 	good := sittings(simulate.NewWorld(5), simulate.Nudger, 1)
 	data := good[0].Data
-	if size := keptSamples * len(data); size > 4000 {
+	if size := traits.Keep * len(data); size > 4000 {
 		t.Errorf("a full profile takes %d bytes", size)
 	}
 	for _, bad := range [][]byte{nil, data[:9], slices.Concat([]byte{2}, data[1:]), slices.Concat([]byte{1, 0}, data[2:])} {
-		if _, err := (Signal{}).Compare(good[0], []signal.Sample{{Data: bad}}, nil); err == nil {
+		if _, err := (swipes.Signal{}).Compare(good[0], []signal.Sample{{Data: bad}}, nil); err == nil {
 			t.Errorf("%d damaged bytes were compared", len(bad))
 		}
-		if _, err := (Signal{}).With(bad); err == nil {
+		if _, err := (swipes.Signal{}).With(bad); err == nil {
 			t.Errorf("%d damaged bytes were taken for a model", len(bad))
 		}
 	}
@@ -218,21 +153,21 @@ func TestAnyEvidenceGivesFiniteFeaturesAndPictures(t *testing.T) {
 	for range 300 {
 		samples, _ := model.Extract(wildEvidence(random))
 		for _, probe := range samples {
-			own = append(own[max(0, len(own)-keptSamples):], probe)
+			own = append(own[max(0, len(own)-traits.Keep):], probe)
 			others := own[:max(1, len(own)-1)]
-			for _, m := range []signal.Match{must(Signal{}.Compare(probe, others, nil)), must(model.Compare(probe, others, nil)), must(model.Compare(probe, others, cohort))} {
-				if scales[m.Scale] = true; !drawable(m.Features) || len(m.Features) != len(priors()[m.Scale].Weights) {
+			for _, m := range []signal.Match{must(swipes.Signal{}.Compare(probe, others, nil)), must(model.Compare(probe, others, nil)), must(model.Compare(probe, others, cohort))} {
+				if scales[m.Scale] = true; !finite(m.Features) || len(m.Features) != len(traits.Priors[m.Scale].Weights) {
 					t.Fatalf("got %+v", m)
 				}
 			}
-			for _, panel := range must(Signal{}.Illustrate(nil, probe, others))[0].Traces.Panels {
-				if !drawable(slices.Concat(append(panel.Own, panel.Probe)...)) {
+			for _, panel := range must(swipes.Signal{}.Illustrate(nil, probe, others))[0].Traces.Panels {
+				if !finite(slices.Concat(append(panel.Own, panel.Probe)...)) {
 					t.Fatalf("drew %+v", panel)
 				}
 			}
 		}
 	}
-	if len(scales) != len(priors()) {
+	if len(scales) != len(traits.Priors) {
 		t.Errorf("only %v were reached", scales)
 	}
 }
@@ -240,7 +175,7 @@ func TestAnyEvidenceGivesFiniteFeaturesAndPictures(t *testing.T) {
 func TestPictureShowsTheNearestFirst(t *testing.T) {
 	w := simulate.NewWorld(6)
 	own := append(sittings(w, simulate.Dragger, 1), sittings(w, simulate.Flicker, 2)...)
-	picture := must(Signal{}.Illustrate(nil, own[2], own))[0]
+	picture := must(swipes.Signal{}.Illustrate(nil, own[2], own))[0]
 	for _, panel := range picture.Traces.Panels {
 		if len(panel.Own) != 3 || !slices.Equal(panel.Own[0], panel.Probe) {
 			t.Errorf("drew %+v", panel)
@@ -254,7 +189,7 @@ func TestPictureShowsTheNearestFirst(t *testing.T) {
 func BenchmarkExtractAndCompare(b *testing.B) {
 	s, cohort := trained()
 	w := simulate.NewWorld(7)
-	own, e := sittings(w, simulate.Dragger, keptSamples), w.Swipe(simulate.Dragger, nil, 0, 10)
+	own, e := sittings(w, simulate.Dragger, traits.Keep), w.Swipe(simulate.Dragger, nil, 0, 10)
 	b.ReportAllocs()
 	for b.Loop() {
 		must(s.Compare(sampleOf(e), own, cohort))
@@ -271,7 +206,7 @@ func BenchmarkLargestInput(b *testing.B) {
 		e := &evidence.Evidence{Swipes: slices.Repeat(evidence.Swipes{s}, 1000)}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Signal{}.Extract(e)
+				swipes.Signal{}.Extract(e)
 			}
 		})
 	}
