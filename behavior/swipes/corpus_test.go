@@ -207,12 +207,10 @@ func TestRealStrokesUnderEachScorer(t *testing.T) {
 			for fold := range 3 {
 				tested, others := thirds(subjects, fold)
 				s, cohort, calibrations := fit(t, others)
-				t.Logf("%.2f", calibrations["model+cohort"]) //X
 				eachTrial(t, s, cohort, tested, 5, func(m signal.Match, owner, sameHandset bool) {
 					if scores.add("combined", owner, scoreUnder(calibrations, m)); sameHandset {
 						scores.add("combined, one handset", owner, scoreUnder(calibrations, m))
 					}
-					scores.add(m.Scale, owner, scoreUnder(calibrations, m)) //X
 					if m.Scale == "model+cohort" {
 						for i, name := range scorers {
 							scores.add(name, owner, m.Features[i])
