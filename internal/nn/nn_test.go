@@ -48,7 +48,8 @@ func near(a, b []float32, within float64) bool {
 func TestGorgoniaAndGonumAgree(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := func(name string) int { return rapid.IntRange(2, 5).Draw(t, name) }
-		layers := []Layer{Conv{size("width"), size("filters")}, MaxPool{}, ReLU{}, LSTM{size("units")}, Skip{ReLU{}, LSTM{size("units")}}}
+		layers := []Layer{Conv{size("width"), size("filters")}, MaxPool{}, ReLU{}, LSTM{size("units")}, Skip{ReLU{}, LSTM{size("units")}},
+			Beside{{Channels{0, 1}, LSTM{size("units")}}, {Channels{1, 2}, Conv{1, size("filters")}}}}
 		layers = append(rapid.Permutation(layers).Draw(t, "layers"), Mean{}, Dense{size("outputs")}, Normalise{})
 		d := Design{Shape{10 + size("steps"), size("channels")}, layers[:rapid.IntRange(1, len(layers)).Draw(t, "depth")]}
 		rng := seeded(rapid.Uint64().Draw(t, "seed"))
