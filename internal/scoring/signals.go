@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"github.com/tacit/tacit/behavior/gait"
+	"github.com/tacit/tacit/behavior/keys"
 	"github.com/tacit/tacit/behavior/pickup"
 	"github.com/tacit/tacit/behavior/swipes"
 	"github.com/tacit/tacit/environment/device"
@@ -29,6 +30,7 @@ var listed = []listing{
 	{signal: pickup.Signal{}, reads: device.Motion, conduct: true},
 	{signal: place.Signal{}, reads: device.WiFi | device.Location},
 	{signal: gait.Signal{}, conduct: true, continuous: true, decisive: true},
+	{signal: keys.Signal{}, continuous: true},
 	{signal: swipes.Signal{}, continuous: true},
 }
 
