@@ -2,6 +2,8 @@
 // checks that a recording passes before anything else reads it.
 package evidence
 
+import "github.com/tacit/tacit/internal/audio"
+
 // Evidence is one recording. Every part is optional. Times are milliseconds on
 // one clock, from the start of the recording.
 //
@@ -134,9 +136,11 @@ type HeartRate struct {
 	BPM Values `json:"bpm"`
 }
 
-// Breath is a recording of breathing. It is never stored.
+// Breath is a recording of breathing. Validate replaces its audio by a summary,
+// which is all that is kept.
 type Breath struct {
-	WAV []byte `json:"wav"`
+	WAV     []byte         `cbor:"-"       json:"wav"`
+	Summary *audio.Summary `cbor:"Summary" json:"-"`
 }
 
 // DeviceID returns the device's id, or "" if the evidence names none.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tacit/tacit/internal/audio"
 	"github.com/tacit/tacit/internal/input"
 )
 
@@ -23,8 +24,8 @@ const (
 )
 
 // Validate checks the evidence and puts it in canonical form: sources are filled
-// in, radio addresses are spelt one way, and repeated or withheld ones are
-// dropped. A failure is an *input.Error that names the field.
+// in, radio addresses are spelt one way, repeated or withheld ones are dropped,
+// and audio is reduced to its summary. A failure is an *input.Error that names the field.
 func (e *Evidence) Validate() error {
 	if e == nil {
 		return nil
@@ -38,6 +39,7 @@ func (e *Evidence) Validate() error {
 		each("keys", e.Keys, func(i int, k *Key) error { return k.validate(e.Keys[:i]) }),
 		each("swipes", e.Swipes, func(_ int, s *Swipe) error { return s.validate() }),
 		input.Within("heart_rate", e.HeartRate.validate()),
+		input.Within("breath", e.Breath.reduce()),
 		e.checkLimits(),
 	)
 }
@@ -142,6 +144,18 @@ func (h *HeartRate) validate() error {
 		each("bpm", h.BPM, func(_ int, bpm *float32) error {
 			return checkRange("", float64(*bpm), 1, maxHeartBPM, "beats a minute")
 		}))
+}
+
+// reduce drops the audio, whether or not it can be summarised.
+func (b *Breath) reduce() (err error) {
+	if b == nil || b.WAV == nil && b.Summary != nil {
+		return nil
+	}
+	b.Summary, err = audio.Summarise(b.WAV)
+	if b.WAV = nil; err != nil {
+		return input.Invalid("wav", "%v", err)
+	}
+	return nil
 }
 
 func (t Times) validate() error {

@@ -5,6 +5,7 @@ import (
 	"github.com/tacit/tacit/behavior/keys"
 	"github.com/tacit/tacit/behavior/pickup"
 	"github.com/tacit/tacit/behavior/swipes"
+	"github.com/tacit/tacit/behavior/wearable"
 	"github.com/tacit/tacit/environment/device"
 	"github.com/tacit/tacit/environment/place"
 	"github.com/tacit/tacit/internal/signal"
@@ -32,6 +33,8 @@ var listed = []listing{
 	{signal: gait.Signal{}, conduct: true, continuous: true, decisive: true},
 	{signal: keys.Signal{}, continuous: true},
 	{signal: swipes.Signal{}, continuous: true},
+	{signal: wearable.Heart{}, continuous: true},
+	{signal: wearable.Breath{}, continuous: true},
 }
 
 // Signals returns every learnt signal.

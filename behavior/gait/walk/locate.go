@@ -48,7 +48,7 @@ var (
 	tooShort  = signal.Absence{Cause: "short", Reason: "The motion recording is too short or sparse to show a walk."}
 	resting   = signal.Absence{Cause: "resting", Reason: "The user was not walking."}
 	running   = signal.Absence{Cause: "running", Reason: "The user was running, which says little about how they walk."}
-	irregular = signal.Absence{Cause: "irregular", Reason: "The device moved, but not in steady strides."}
+	Irregular = signal.Absence{Cause: "irregular", Reason: "The device moved, but not in steady strides."}
 )
 
 // Span is a stretch of a recording that passed the walking gate.
@@ -87,13 +87,13 @@ func Locate(e *evidence.Evidence, source evidence.Kind) ([]Span, signal.Absence)
 			span := Span{FromMS: from, ToMS: min(from+WindowMS, run.ToMS)}
 			switch {
 			case !span.vigorous(accel):
-				if why != irregular {
+				if why != Irregular {
 					why = resting
 				}
 			case span.timeStrides(accel):
 				spans = append(spans, span)
 			default:
-				why = irregular
+				why = Irregular
 			}
 		}
 	}

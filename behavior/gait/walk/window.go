@@ -42,7 +42,7 @@ func Find(e *evidence.Evidence, source evidence.Kind) (*Window, signal.Absence) 
 	}
 	w := Cut(e.Stream(source, evidence.Accelerometer), e.Stream(source, evidence.Gyroscope), spans[0])
 	if w == nil {
-		return nil, irregular
+		return nil, Irregular
 	}
 	if w.isRun(source) {
 		return nil, running

@@ -1,0 +1,140 @@
+package wearable
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/tacit/tacit/behavior/vector"
+	"github.com/tacit/tacit/internal/audio"
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/signal"
+)
+
+// Breath is the breathing signal. The zero value needs no training. A sample is a
+// recording's mean spectrum.
+type Breath struct{ model *vector.Model }
+
+var (
+	_ signal.Learner       = Breath{}
+	_ signal.Fingerprinter = Breath{}
+)
+
+// The caps, in nats, are low because much of the sound is the room and the microphone:
+// a thief can share them, and the owner can leave them.
+const (
+	breathFloor, breathLearningFloor = -1, -0.5
+	breathCeiling                    = 1
+)
+
+var breath = &method{
+	recipe:  vector.Recipe{Shrink: 0.8, Judge: vector.SVM, Select: paperFeatures},
+	measure: measureBreath,
+	width:   audio.Bands,
+	simple:  likeSound,
+	learnt:  func(s vector.Scores) []float64 { return []float64{s.Nearest - s.ProbeCohort, s.Judge} },
+}
+
+// Traits returns the signal's constants.
+func (Breath) Traits() signal.Traits {
+	return signal.Traits{
+		Name: "breath", PerDevice: true, Occasional: true, Ready: 3, Keep: 12,
+		Floor: breathFloor, LearningFloor: breathLearningFloor, Ceiling: breathCeiling,
+		Priors: map[string]signal.Calibration{
+			simpleScale: {Bias: -2, Weights: []float64{5}},
+			learntScale: {Bias: -1, Weights: []float64{2, 0.2, 0}},
+		},
+	}
+}
+
+// Extract returns the spectrum of someone who kept still.
+func (Breath) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
+	switch {
+	case e.Breath == nil || e.Breath.Summary == nil:
+		return nil, signal.Absence{Cause: "no_audio", Reason: "The evidence has no recording of breathing."}
+	case !e.Breath.Summary.Levels.Whole():
+		return nil, signal.Absence{Cause: "silent", Reason: "The recording of breathing is silent, too faint for its bit depth, or under a quarter of a second long."}
+	case contextOf(e) == moving:
+		return nil, signal.Absence{Cause: moving, Reason: "The user was moving, which changes their breathing, so gait is judged in its place."}
+	}
+	return []signal.Sample{{Kind: still, Data: encode(e.Breath.Summary.Levels)}}, signal.Absence{}
+}
+
+func measureBreath(body []byte) vector.Vector {
+	if levels := audio.Levels(body); levels.Whole() {
+		return levels.Cepstrum()
+	}
+	return nil
+}
+
+var (
+	// coarse is how many of the first coefficients hold the spectrum's broad slope,
+	// which is much the same for everyone and changes with effort.
+	coarse = 6
+	// nearestBreaths is how many of the owner's breaths a probe is measured by.
+	nearestBreaths = 3
+)
+
+// likeSound is the mean correlation of the probe's finer coefficients with those of
+// the owner's nearest breaths. It reads only the low bands, which every recording has.
+func likeSound(probe vector.Vector, own []vector.Vector) float64 {
+	correlations := make([]float64, len(own))
+	for i, other := range own {
+		var product, mine, theirs float64
+		for k := coarse; k < audio.LowBands; k++ {
+			// Coefficients shrink as k rises, and this evens them out.
+			weight := float64(k)
+			product, mine, theirs = product+weight*probe[k]*other[k], mine+weight*probe[k]*probe[k], theirs+weight*other[k]*other[k]
+		}
+		if mine*theirs > 0 {
+			correlations[i] = product / math.Sqrt(mine*theirs)
+		}
+	}
+	slices.Sort(correlations)
+	return stat.Mean(correlations[max(0, len(own)-nearestBreaths):], nil)
+}
+
+// Learn fits PLDA and the SVM.
+func (Breath) Learn(_ context.Context, people [][]signal.Sample, seed uint64, progress func(float64)) ([]byte, error) {
+	return breath.learn(people, seed, progress)
+}
+
+// With returns the signal under a model that Learn fitted.
+func (Breath) With(parameters []byte) (signal.Learner, error) {
+	model, err := vector.DecodeModel(parameters, breath.width)
+	return Breath{model}, err
+}
+
+// Refresh returns the sample, which does not depend on the model.
+func (Breath) Refresh(s signal.Sample) signal.Sample { return s }
+
+// Cohort prepares other people's samples for comparing.
+func (b Breath) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
+	return breath.cohort(b.model, people)
+}
+
+// Compare correlates the probe with the owner's nearest breaths, and adds what a model makes of it.
+func (b Breath) Compare(probe signal.Sample, own []signal.Sample, cohort signal.Cohort) (signal.Match, error) {
+	return breath.compare(b.model, probe, own, cohort)
+}
+
+// Explain says how the breathing compares with the owner's.
+func (Breath) Explain(match signal.Match, score float64) string {
+	return fmt.Sprintf("The sound of breathing %s the owner's %s.", signal.Likeness(score), earlier(match.Detail, "recording"))
+}
+
+// Fingerprint returns the recording's fine detail, whatever the wearer was doing.
+func (Breath) Fingerprint(e *evidence.Evidence) [][]byte {
+	if e.Breath == nil || e.Breath.Summary == nil || len(e.Breath.Summary.Print) == 0 {
+		return nil
+	}
+	return [][]byte{encode(e.Breath.Summary.Print)}
+}
+
+// Replays reports whether two fingerprints come from one recording.
+func (Breath) Replays(probe, stored []byte) bool {
+	return audio.Print(bodyOf(probe)).Repeats(bodyOf(stored))
+}
