@@ -31,8 +31,9 @@ const (
 )
 
 var breath = &method{
-	recipe:  vector.Recipe{Shrink: 0.8, Judge: vector.SVM, Select: paperFeatures},
-	measure: measureBreath,
+	recipe:  vector.Recipe{Shrink: 0.8, Judge: vector.SVM, Select: 20},
+	whole:   func(body []byte) bool { return audio.Levels(body).Whole() },
+	measure: func(body []byte) vector.Vector { return audio.Levels(body).Cepstrum() },
 	width:   audio.Bands,
 	simple:  likeSound,
 	learnt:  func(s vector.Scores) []float64 { return []float64{s.Nearest - s.ProbeCohort, s.Judge} },
@@ -45,7 +46,7 @@ func (Breath) Traits() signal.Traits {
 		Floor: breathFloor, LearningFloor: breathLearningFloor, Ceiling: breathCeiling,
 		Priors: map[string]signal.Calibration{
 			simpleScale: {Bias: -2, Weights: []float64{5}},
-			learntScale: {Bias: -1, Weights: []float64{2, 0.2, 0}},
+			learntScale: {Bias: -0.5, Weights: []float64{0, 0.2, 0}},
 		},
 	}
 }
@@ -63,14 +64,7 @@ func (Breath) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
 	return []signal.Sample{{Kind: still, Data: encode(e.Breath.Summary.Levels)}}, signal.Absence{}
 }
 
-func measureBreath(body []byte) vector.Vector {
-	if levels := audio.Levels(body); levels.Whole() {
-		return levels.Cepstrum()
-	}
-	return nil
-}
-
-var (
+const (
 	// coarse is how many of the first coefficients hold the spectrum's broad slope,
 	// which is much the same for everyone and changes with effort.
 	coarse = 6
@@ -80,9 +74,10 @@ var (
 
 // likeSound is the mean correlation of the probe's finer coefficients with those of
 // the owner's nearest breaths. It reads only the low bands, which every recording has.
-func likeSound(probe vector.Vector, own []vector.Vector) float64 {
-	correlations := make([]float64, len(own))
-	for i, other := range own {
+func likeSound(body []byte, own [][]byte) float64 {
+	probe, correlations := audio.Levels(body).Cepstrum(), make([]float64, len(own))
+	for i := range own {
+		other := audio.Levels(own[i]).Cepstrum()
 		var product, mine, theirs float64
 		for k := coarse; k < audio.LowBands; k++ {
 			// Coefficients shrink as k rises, and this evens them out.

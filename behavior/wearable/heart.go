@@ -23,31 +23,13 @@ var (
 const (
 	// windowReadings is the paper's window, and mostReadings what a sample holds.
 	windowReadings, mostReadings = 10, 30
-	// fewestForSpread is the least readings that show more than a level.
-	fewestForSpread = 5
 	// heartCap, in nats, is low because mood and coffee move a pulse as far as a change of person does.
 	heartCap = 0.5
 )
 
-// The measurements, of the readings' logarithms.
-const (
-	meanRate = iota
-	medianRate
-	lowestRate
-	lowerQuartile
-	upperQuartile
-	highestRate
-	deviation
-	quartileRange
-	skew
-	kurtosis
-	meanChange
-	medianChange
-	heartWidth
-)
-
 var heart = &method{
-	recipe:  vector.Recipe{Shrink: 0.1, Independent: 3, Judge: vector.SVM, Select: heartWidth / 2},
+	recipe:  vector.Recipe{Shrink: 0.05, Independent: 3, Judge: vector.SVM, Select: heartWidth / 2},
+	whole:   func(readings []byte) bool { return len(readings) > 0 && !slices.Contains(readings, 0) },
 	measure: measureHeart,
 	width:   heartWidth,
 	simple:  likeRate,
@@ -59,8 +41,8 @@ func (Heart) Traits() signal.Traits {
 	return signal.Traits{
 		Name: "heart", Occasional: true, Ready: 5, Keep: 20, Floor: -heartCap, Ceiling: heartCap,
 		Priors: map[string]signal.Calibration{
-			simpleScale: {Bias: 0.4, Weights: []float64{0.6}},
-			learntScale: {Bias: 0.1, Weights: []float64{0.15, 0.5, 0}},
+			simpleScale: {Bias: 0, Weights: []float64{0.8}},
+			learntScale: {Bias: 0, Weights: []float64{0.7, 0.1, 0}},
 		},
 	}
 }
@@ -88,35 +70,6 @@ func (Heart) Pool(earlier, later signal.Sample) signal.Sample {
 // Enough reports whether a sample fills a window.
 func (Heart) Enough(s signal.Sample) bool { return len(bodyOf(s.Data)) >= windowReadings }
 
-func measureHeart(readings []byte) vector.Vector {
-	if len(readings) == 0 || slices.Contains(readings, 0) {
-		return nil
-	}
-	rates, changes := make([]float64, len(readings)), make([]float64, len(readings)-1)
-	for i, bpm := range readings {
-		if rates[i] = math.Log(float64(bpm)); i > 0 {
-			changes[i-1] = math.Abs(rates[i] - rates[i-1])
-		}
-	}
-	v, s, c := vector.Missing(heartWidth), vector.Summarise(rates), vector.Summarise(changes)
-	v[meanRate], v[medianRate] = s.Mean, s.Median
-	if len(readings) >= fewestForSpread {
-		v[lowestRate], v[lowerQuartile], v[upperQuartile], v[highestRate] = s.Min, s.Q1, s.Q3, s.Max
-		v[deviation], v[quartileRange], v[skew], v[kurtosis] = s.Deviation, s.Q3-s.Q1, s.Skew, s.Kurtosis
-		v[meanChange], v[medianChange] = c.Mean, c.Median
-	}
-	return v
-}
-
-// usualRate is how far one person's resting levels stray between samples, as a
-// share. Effort sets the other measurements, so the simple scorer leaves them out.
-var usualRate = [heartWidth]float64{medianRate: 0.09, lowestRate: 0.09, lowerQuartile: 0.09}
-
-func likeRate(probe vector.Vector, own []vector.Vector) float64 {
-	distance, _ := vector.Distance(probe, own, usualRate[:])
-	return -distance
-}
-
 // Learn fits PLDA and the SVM.
 func (Heart) Learn(_ context.Context, people [][]signal.Sample, seed uint64, progress func(float64)) ([]byte, error) {
 	return heart.learn(people, seed, progress)
@@ -136,7 +89,7 @@ func (h Heart) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
 	return heart.cohort(h.model, people)
 }
 
-// Compare measures how far the probe's level is from the owner's, and adds what a model makes of it.
+// Compare measures how usual the probe's readings are for the owner, and adds what a model makes of it.
 func (h Heart) Compare(probe signal.Sample, own []signal.Sample, cohort signal.Cohort) (signal.Match, error) {
 	return heart.compare(h.model, probe, own, cohort)
 }

@@ -12,11 +12,12 @@ import (
 // method is how one of the signals turns samples into a match.
 type method struct {
 	recipe vector.Recipe
-	// measure reads a sample's body as a vector of this width, or returns nil if it is damaged.
+	// whole reports whether a sample's body can be read, and measure reads it as a vector of this width.
+	whole   func(body []byte) bool
 	measure func(body []byte) vector.Vector
 	width   int
 	// simple is the scorer that needs no training. Higher is more alike.
-	simple func(probe vector.Vector, own []vector.Vector) float64
+	simple func(probe []byte, own [][]byte) float64
 	// learnt picks the features that a model adds, with a cohort.
 	learnt func(vector.Scores) []float64
 }
@@ -27,17 +28,22 @@ const (
 	learntScale = "learnt"
 )
 
-// paperFeatures is how many features the paper's SVM keeps.
-const paperFeatures = 20
-
-func (m *method) vectors(samples []signal.Sample) ([]vector.Vector, error) {
-	vectors := make([]vector.Vector, len(samples))
+func (m *method) bodies(samples []signal.Sample) ([][]byte, error) {
+	bodies := make([][]byte, len(samples))
 	for i, s := range samples {
-		if vectors[i] = m.measure(bodyOf(s.Data)); vectors[i] == nil {
+		if bodies[i] = bodyOf(s.Data); !m.whole(bodies[i]) {
 			return nil, errors.New("a stored sample is damaged, or from a later release")
 		}
 	}
-	return vectors, nil
+	return bodies, nil
+}
+
+func (m *method) vectors(bodies [][]byte) []vector.Vector {
+	vectors := make([]vector.Vector, len(bodies))
+	for i, body := range bodies {
+		vectors[i] = m.measure(body)
+	}
+	return vectors
 }
 
 // groups measures each person's samples. One person in two contexts is two
@@ -45,13 +51,13 @@ func (m *method) vectors(samples []signal.Sample) ([]vector.Vector, error) {
 func (m *method) groups(people [][]signal.Sample) ([][]vector.Vector, error) {
 	var groups [][]vector.Vector
 	for _, samples := range people {
-		vectors, err := m.vectors(samples)
+		bodies, err := m.bodies(samples)
 		if err != nil {
 			return nil, err
 		}
 		byKind := map[string][]vector.Vector{}
 		for i, s := range samples {
-			byKind[s.Kind] = append(byKind[s.Kind], vectors[i])
+			byKind[s.Kind] = append(byKind[s.Kind], m.measure(bodies[i]))
 		}
 		for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 			groups = append(groups, byKind[kind])
@@ -86,16 +92,16 @@ func (m *method) compare(model *vector.Model, probe signal.Sample, own []signal.
 	if len(own) == 0 {
 		return signal.Match{}, errors.New("there is no sample to compare with")
 	}
-	vectors, err := m.vectors(append([]signal.Sample{probe}, own...))
+	bodies, err := m.bodies(append([]signal.Sample{probe}, own...))
 	if err != nil {
 		return signal.Match{}, err
 	}
-	match := signal.Match{Kind: probe.Kind, Scale: simpleScale, Features: []float64{m.simple(vectors[0], vectors[1:])}, Detail: len(own)}
+	match := signal.Match{Kind: probe.Kind, Scale: simpleScale, Features: []float64{m.simple(bodies[0], bodies[1:])}, Detail: len(own)}
 	cohort, _ := others.(*vector.Cohort)
 	if model == nil || cohort == nil {
 		return match, nil
 	}
-	scores, err := model.Compare(vectors[0], vectors[1:], cohort)
+	scores, err := model.Compare(m.measure(bodies[0]), m.vectors(bodies[1:]), cohort)
 	match.Scale, match.Features = learntScale, append(match.Features, m.learnt(scores)...)
 	return match, err
 }

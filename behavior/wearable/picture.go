@@ -58,18 +58,18 @@ func (Breath) Illustrate(_ *evidence.Evidence, probe signal.Sample, own []signal
 
 // draw fills a panel with a line for each sample's body, the owner's nearest first.
 func (m *method) draw(panel signal.Panel, probe signal.Sample, own []signal.Sample, line func(body []byte) []float64) (*signal.Traces, error) {
-	vectors, err := m.vectors(append(slices.Clone(own), probe))
+	bodies, err := m.bodies(append(slices.Clone(own), probe))
 	if err != nil {
 		return nil, err
 	}
 	order, likeness := make([]int, len(own)), make([]float64, len(own))
 	for i := range own {
-		order[i], likeness[i] = i, m.simple(vectors[len(own)], vectors[i:i+1])
+		order[i], likeness[i] = i, m.simple(bodies[len(own)], bodies[i:i+1])
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(likeness[b], likeness[a]) })
 	panel.Probe = line(bodyOf(probe.Data))
 	for _, i := range order {
-		panel.Own = append(panel.Own, line(bodyOf(own[i].Data)))
+		panel.Own = append(panel.Own, line(bodies[i]))
 	}
 	return &signal.Traces{Panels: []signal.Panel{panel}}, nil
 }

@@ -1,0 +1,99 @@
+package wearable
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/tacit/tacit/behavior/vector"
+)
+
+// The measurements, of the readings' logarithms.
+const (
+	meanRate = iota
+	medianRate
+	lowestRate
+	lowerQuartile
+	upperQuartile
+	highestRate
+	deviation
+	quartileRange
+	skew
+	kurtosis
+	meanChange
+	medianChange
+	heartWidth
+)
+
+// fewestForSpread is the least readings that show more than a level.
+const fewestForSpread = 5
+
+// series returns the logarithm of each reading, and that of the size of each change from one to the next.
+func series(samples ...[]byte) (rates, changes []float64) {
+	// leastChange, as a share, is about what rounding to whole beats hides.
+	const leastChange = 0.02
+	for _, readings := range samples {
+		for i, bpm := range readings {
+			if rates = append(rates, math.Log(float64(bpm))); i > 0 {
+				changes = append(changes, math.Log(leastChange+math.Abs(rates[len(rates)-1]-rates[len(rates)-2])))
+			}
+		}
+	}
+	return rates, changes
+}
+
+func measureHeart(readings []byte) vector.Vector {
+	rates, changes := series(readings)
+	v, s, c := vector.Missing(heartWidth), vector.Summarise(rates), vector.Summarise(changes)
+	v[meanRate], v[medianRate] = s.Mean, s.Median
+	if len(readings) >= fewestForSpread {
+		v[lowestRate], v[lowerQuartile], v[upperQuartile], v[highestRate] = s.Min, s.Q1, s.Q3, s.Max
+		v[deviation], v[quartileRange], v[skew], v[kurtosis] = s.Deviation, s.Q3-s.Q1, s.Skew, s.Kurtosis
+		v[meanChange], v[medianChange] = c.Mean, c.Median
+	}
+	return v
+}
+
+// quantity is something that each reading shows.
+type quantity struct {
+	// anyone is its distribution among adults in daily life, a little widened.
+	anyone distuv.Normal
+	// blur is the width of the kernel that smooths the owner's values.
+	blur float64
+}
+
+var (
+	rate   = quantity{distuv.Normal{Mu: math.Log(79), Sigma: 0.22}, 0.05}
+	change = quantity{distuv.Normal{Mu: math.Log(0.07), Sigma: 0.9}, 0.3}
+)
+
+// likeRate is how much likelier a reading and a change are among the owner's than among anyone's.
+func likeRate(probe []byte, own [][]byte) float64 {
+	rates, changes := series(probe)
+	ownRates, ownChanges := series(own...)
+	return rate.ratio(rates, ownRates) + change.ratio(changes, ownChanges)
+}
+
+// ratio is the mean log-likelihood ratio of some values. Fewer than a window's count for less.
+func (q quantity) ratio(values, own []float64) (sum float64) {
+	const (
+		// unseen is the share of the time in which the owner may be like anyone, as on an unusual day.
+		unseen = 0.5
+		// rarest, in deviations, keeps a value that nobody has, such as a sensor's fault, from proving the owner.
+		rarest = 2.5
+	)
+	if len(own) == 0 {
+		return 0
+	}
+	least := q.anyone.Prob(q.anyone.Mu + rarest*q.anyone.Sigma)
+	for _, x := range values {
+		var density float64
+		for _, known := range own {
+			z := (x - known) / q.blur
+			density += math.Exp(-z * z / 2)
+		}
+		density /= float64(len(own)) * q.blur * math.Sqrt(2*math.Pi)
+		sum += math.Log(unseen + (1-unseen)*density/max(least, q.anyone.Prob(x)))
+	}
+	return sum / float64(max(len(values), windowReadings-1))
+}
