@@ -41,7 +41,7 @@ func TestEvidenceNeedsConsent(t *testing.T) {
 		t.Error("a guess was used, or evidence kept")
 	}
 
-	b.Start(JSON{"consent": true, "consent_wording": "Terms 4.2"}).Post("evidence", `{"breath":{"wav":"AAAA"}}`).Refused(403, "no-consent")
+	b.Start(JSON{"consent": true, "consent_wording": "Terms 4.2"}).Post("evidence", JSON{"breath": simulate.NewWorld(1).Breath(simulate.Commuter)}).Refused(403, "no-consent")
 	c.Start.Consent = nil
 	c.Login(c.AtHome(), approved)
 	b.Start(JSON{"consent": false}).Post("evidence", c.AtHome()).Refused(403, "no-consent")

@@ -24,7 +24,7 @@ const whole = `{"device": {"id": "a", "kind": "phone", "brand": "", "manufacture
  "location": {"lat": 51.5, "lon": 0, "accuracy_m": 20, "mock": false},
  "keys": [{"down": 6000, "up": 6096, "x": 120.5, "y": 880, "pressure": 0.4, "size": 0.1}],
  "swipes": [{"t": [], "x": [], "y": [], "pressure": [], "size": []}],
- "heart_rate": {"t": [], "bpm": []}, "breath": {"wav": "AAAA"}}`
+ "heart_rate": {"t": [], "bpm": []}}`
 
 func parse(text string) (*evidence.Evidence, error) {
 	var e evidence.Evidence
@@ -78,6 +78,9 @@ func TestBadEvidenceNamesItsField(t *testing.T) {
 		{`{"swipes":[{"t":[0,1],"x":[1,2],"y":[1,2],"size":[1]}]}`, "swipes[0].size", "same length"},
 		{`{"heart_rate":{"t":[0],"bpm":[900]}}`, "heart_rate.bpm[0]", "beats a minute"},
 		{`{"breath":{"wav":"!"}}`, "breath.wav", "base64"},
+		{`{"breath":{"wav":"AAAA"}}`, "breath.wav", "not a WAV file"},
+		{`{"breath":{}}`, "breath.wav", "not a WAV file"},
+		{`{"breath":{"Summary":{}}}`, "breath.Summary", "not a known field"},
 		{stream("accelerometer", "0,20", "9.8"), "motion[0].z", "same length"},
 		{stream("accelerometer", "0,20,10", "9.8,9.8,9.8"), "motion[0].t[2]", "backwards"},
 		{stream("accelerometer", "0,20", "9.8,null"), "motion[0].z[1]", "number"},
