@@ -1,4 +1,4 @@
-package wearable
+package wearable_test
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"github.com/tacit/tacit/behavior/wearable"
 	"github.com/tacit/tacit/internal/audio"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/signal"
@@ -78,10 +79,10 @@ func TestOwnersScoreAboveImpostors(t *testing.T) {
 	w := simulate.NewWorld(1)
 	others, enrolment := crowd(w, 6, 4), history(w, simulate.Athlete, 5)
 	owner, impostor := worn(w, simulate.Athlete), worn(w, simulate.Worrier)
-	for _, untrained := range []signal.Learner{Heart{}, Breath{}} {
+	for _, untrained := range []signal.Learner{wearable.Heart{}, wearable.Breath{}} {
 		own := samplesOf(untrained, enrolment...)
 		learnt, cohort := trained(t, untrained, others)
-		for scale, s := range map[string]signal.Signal{simpleScale: untrained, learntScale: learnt} {
+		for scale, s := range map[string]signal.Signal{"simple": untrained, "learnt": learnt} {
 			match := must(s.Compare(own[0], own[1:], cohort))
 			if a, b := score(s, owner, own, cohort), score(s, impostor, own, cohort); a < 0.25 || b > -0.25 || match.Scale != scale {
 				t.Errorf("%T, %s: the owner scores %.2f and an impostor %.2f on the scale %s", s, scale, a, b, match.Scale)
@@ -102,7 +103,7 @@ func TestTheContextChoosesTheSecondStage(t *testing.T) {
 		for _, streams := range motion {
 			e := worn(w, simulate.Commuter)
 			e.Motion = streams
-			if got := fmt.Sprintf("%s, %d breaths", samplesOf(Heart{}, e)[0].Kind, len(samplesOf(Breath{}, e))); got != want || len(Breath{}.Fingerprint(e)) != 1 {
+			if got := fmt.Sprintf("%s, %d breaths", samplesOf(wearable.Heart{}, e)[0].Kind, len(samplesOf(wearable.Breath{}, e))); got != want || len(wearable.Breath{}.Fingerprint(e)) != 1 {
 				t.Errorf("got %s, not %s", got, want)
 			}
 		}
@@ -110,11 +111,11 @@ func TestTheContextChoosesTheSecondStage(t *testing.T) {
 }
 
 func TestReadingsAddUpOverASession(t *testing.T) {
-	h := Heart{}
+	h := wearable.Heart{}
 	one := samplesOf(h, &evidence.Evidence{HeartRate: &evidence.HeartRate{T: evidence.Times{0}, BPM: evidence.Values{70}}})[0]
 	pooled := one
 	for n := 2; n < 50; n++ {
-		if pooled = h.Pool(pooled, one); h.Enough(pooled) != (n >= windowReadings) || len(pooled.Data) != 1+min(n, mostReadings) {
+		if pooled = h.Pool(pooled, one); h.Enough(pooled) != (n >= 10) || len(pooled.Data) != 1+min(n, 30) {
 			t.Fatalf("%d readings pool to %v", n, pooled)
 		}
 	}
@@ -134,7 +135,7 @@ func atRate(sound []float64, rateHz int) []float64 {
 
 func TestEveryFormatReadsAlike(t *testing.T) {
 	w := simulate.NewWorld(3)
-	own, sound := samplesOf(Breath{}, history(w, simulate.Commuter, 4)...), w.BreathSound(simulate.Commuter)
+	own, sound := samplesOf(wearable.Breath{}, history(w, simulate.Commuter, 4)...), w.BreathSound(simulate.Commuter)
 	first := heard(simulate.PlainWAV.Encode(sound))
 	for _, f := range []simulate.WAV{
 		{RateHz: 8000, Channels: 1, Bits: 8},
@@ -150,7 +151,7 @@ func TestEveryFormatReadsAlike(t *testing.T) {
 		if wide := len(got) == audio.Bands; wide != (f.RateHz >= 16000) || !floats.EqualApprox(got, want[:len(got)], 0.8) {
 			t.Errorf("%+v has the levels %.1f, not %.1f", f, got, want)
 		}
-		if moved := score(Breath{}, e, own, nil) - score(Breath{}, first, own, nil); math.Abs(moved) > 0.05 {
+		if moved := score(wearable.Breath{}, e, own, nil) - score(wearable.Breath{}, first, own, nil); math.Abs(moved) > 0.05 {
 			t.Errorf("%+v moves the score by %.2f", f, moved)
 		}
 		if !replays(e, first) {
@@ -160,8 +161,8 @@ func TestEveryFormatReadsAlike(t *testing.T) {
 }
 
 func replays(a, b *evidence.Evidence) bool {
-	prints := slices.Concat(Breath{}.Fingerprint(a), Breath{}.Fingerprint(b))
-	return len(prints) == 2 && Breath{}.Replays(prints[0], prints[1])
+	prints := slices.Concat(wearable.Breath{}.Fingerprint(a), wearable.Breath{}.Fingerprint(b))
+	return len(prints) == 2 && wearable.Breath{}.Replays(prints[0], prints[1])
 }
 
 // disguised returns a sound cut short by up to a tenth of a second, quieter, and with noise 25 dB under it.
@@ -189,11 +190,11 @@ func TestReplays(t *testing.T) {
 func TestAnySamplesCompare(t *testing.T) {
 	others := crowd(simulate.NewWorld(5), 4, 3)
 	for s, bodies := range map[signal.Learner]*rapid.Generator[[]byte]{
-		Heart{}:  rapid.SliceOfN(rapid.ByteMin(1), 1, mostReadings),
-		Breath{}: rapid.OneOf(rapid.SliceOfN(rapid.Byte(), audio.LowBands, audio.LowBands), rapid.SliceOfN(rapid.Byte(), audio.Bands, audio.Bands), rapid.Just(make([]byte, audio.Bands))),
+		wearable.Heart{}:  rapid.SliceOfN(rapid.ByteMin(1), 1, 30),
+		wearable.Breath{}: rapid.OneOf(rapid.SliceOfN(rapid.Byte(), audio.LowBands, audio.LowBands), rapid.SliceOfN(rapid.Byte(), audio.Bands, audio.Bands), rapid.Just(make([]byte, audio.Bands))),
 	} {
 		learnt, cohort := trained(t, s, others)
-		samples := rapid.Map(bodies, func(body []byte) signal.Sample { return signal.Sample{Kind: still, Data: encode(body)} })
+		samples := rapid.Map(bodies, func(body []byte) signal.Sample { return signal.Sample{Kind: "still", Data: append([]byte{1}, body...)} })
 		rapid.Check(t, func(t *rapid.T) {
 			probe, own := samples.Draw(t, "probe"), rapid.SliceOfN(samples, 1, 3).Draw(t, "own")
 			if match := must(learnt.Compare(probe, own, cohort)); math.IsNaN(0 * floats.Sum(match.Features)) {
@@ -204,7 +205,7 @@ func TestAnySamplesCompare(t *testing.T) {
 				t.Fatal(panel)
 			}
 		})
-		for _, data := range [][]byte{nil, {format}, {format, 0}, {format + 1, 70}} {
+		for _, data := range [][]byte{nil, {1}, {1, 0}, {2, 70}} {
 			if _, err := s.Compare(signal.Sample{Data: data}, []signal.Sample{{Data: data}}, nil); err == nil {
 				t.Errorf("%T compared %v", s, data)
 			}
@@ -214,7 +215,7 @@ func TestAnySamplesCompare(t *testing.T) {
 
 func BenchmarkBreath(b *testing.B) {
 	w := simulate.NewWorld(6)
-	s, cohort := trained(b, Breath{}, crowd(w, 16, 4))
+	s, cohort := trained(b, wearable.Breath{}, crowd(w, 16, 4))
 	own, sound := samplesOf(s, history(w, simulate.Commuter, s.Traits().Keep)...), w.BreathSound(simulate.Commuter)
 	for _, f := range []simulate.WAV{simulate.PlainWAV, {RateHz: 44100, Channels: 1, Bits: 16}, {RateHz: 48000, Channels: 2, Bits: 24}} {
 		wav := f.Encode(atRate(sound, f.RateHz))
@@ -228,7 +229,7 @@ func BenchmarkBreath(b *testing.B) {
 
 func BenchmarkHeart(b *testing.B) {
 	w := simulate.NewWorld(7)
-	s, cohort := trained(b, Heart{}, crowd(w, 16, 4))
+	s, cohort := trained(b, wearable.Heart{}, crowd(w, 16, 4))
 	own, probe := samplesOf(s, history(w, simulate.Commuter, s.Traits().Keep)...), worn(w, simulate.Commuter)
 	for b.Loop() {
 		score(s, probe, own, cohort)
