@@ -21,9 +21,7 @@ const (
 	holdLeast
 	holdMost
 	xMean
-	xDeviation
 	yMean
-	yDeviation
 	pressureMean
 	pressureDeviation
 	pressureLeast
@@ -36,8 +34,10 @@ const (
 	tiltMean
 	turnMean  = tiltMean + 3
 	shakeSize = turnMean + 3
+	// leans has one feature for each column from hold to size.
+	leans = shakeSize + shakes
 	// firmness is pressure over size.
-	firmnessMean      = shakeSize + shakes
+	firmnessMean      = leans + size - hold + 1
 	firmnessDeviation = firmnessMean + 1
 	features          = firmnessDeviation + 1
 )
@@ -49,8 +49,7 @@ func (e *entry) features() vector.Vector {
 	v = append(v, s.Mean, s.Min, s.Median, s.Deviation)
 	for c := hold; c <= size; c++ {
 		if c == touchX || c == touchY {
-			s = vector.Summarise(e.column(c))
-			v = append(v, s.Mean, s.Deviation)
+			v = append(v, stat.Mean(e.column(c), nil))
 		} else {
 			s = vector.Summarise(logs(e.column(c)))
 			v = append(v, s.Mean, s.Deviation, s.Min, s.Max)
@@ -63,6 +62,9 @@ func (e *entry) features() vector.Vector {
 		const noise = 0.01 // m/s² or rad/s
 		v = append(v, math.Log(math.Abs(shake)+noise))
 	}
+	for c := hold; c <= size; c++ {
+		v = append(v, e.lean(c))
+	}
 	firmness := make([]float64, len(e.presses))
 	for i, p := range e.presses {
 		firmness[i] = logarithm(p[pressure]) - logarithm(p[size])
@@ -70,6 +72,23 @@ func (e *entry) features() vector.Vector {
 	s = vector.Summarise(firmness)
 	v = append(v, s.Mean, s.Deviation)
 	return v
+}
+
+// lean is the slope of a column across the keyboard, which shows the typing hand:
+// a thumb falls short of far keys, and lies flatter on them.
+func (e *entry) lean(c int) float64 {
+	// narrow is a variance of the sides below which a slope is not believed.
+	const narrow = 0.02
+	var sides, values []float64
+	for i, side := range e.sides {
+		if value := e.presses[i].linear()[c]; !math.IsNaN(side + value) {
+			sides, values = append(sides, side), append(values, value)
+		}
+	}
+	if len(sides) < fewestPresses {
+		return math.NaN()
+	}
+	return stat.Covariance(sides, values, nil) / (stat.Variance(sides, nil) + narrow)
 }
 
 // logs replaces each value by its logarithm.

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tacit/tacit/behavior/vector"
 )
 
 // spot is a place on the screen, in the platform's units.
@@ -67,11 +69,17 @@ func (k keyboard) centred(e *entry) *entry {
 	c := *e
 	c.presses = slices.Clone(e.presses)
 	onScreen := slices.ContainsFunc(e.presses, func(p press) bool { return max(p[touchX], p[touchY]) > keySize })
+	if len(l) > 1 {
+		c.sides = vector.Missing(len(c.presses))
+	}
 	for i := range c.presses {
 		switch p := &c.presses[i]; {
 		case len(l) > 0 && !math.IsNaN(p[touchX]+p[touchY]):
 			key, _, _ := l.nearest(spot{p[touchX], p[touchY]})
 			p[touchX], p[touchY] = p[touchX]-l[key][0], p[touchY]-l[key][1]
+			if len(l) > 1 {
+				c.sides[i] = l.side(key)
+			}
 			for r, column := range ratios {
 				p[column] /= k.Effects[key][r]
 			}
@@ -80,6 +88,15 @@ func (k keyboard) centred(e *entry) *entry {
 		}
 	}
 	return &c
+}
+
+// side is how far across the keyboard a key is, from 0 to 1.
+func (l layout) side(key int) float64 {
+	left, right := l[key][0], l[key][0]
+	for _, centre := range l {
+		left, right = min(left, centre[0]), max(right, centre[0])
+	}
+	return (l[key][0] - left) / (right - left)
 }
 
 // nearest returns the nearest key, and the squared distances to it and to the next.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 func TestTheKeyboardTakesTheDigitOut(t *testing.T) {
@@ -17,9 +19,10 @@ func TestTheKeyboardTakesTheDigitOut(t *testing.T) {
 			})
 		}
 		k := learnKeyboard([][]*entry{{typed}}, random)
-		v := k.centred(typed).features()
-		if len(k.Centres) != want || math.Abs(v[xDeviation]-10) > 1 || v[holdDeviation] > 0.03 {
-			t.Errorf("%d keys, want %d; touches spread by %.0f and holds by %.2f", len(k.Centres), want, v[xDeviation], v[holdDeviation])
+		centred := k.centred(typed)
+		touches, holds := stat.StdDev(centred.column(touchX), nil), centred.features()[holdDeviation]
+		if len(k.Centres) != want || math.Abs(touches-10) > 1 || holds > 0.03 {
+			t.Errorf("%d keys, want %d; touches spread by %.0f and holds by %.2f", len(k.Centres), want, touches, holds)
 		}
 	}
 }

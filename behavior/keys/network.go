@@ -90,9 +90,9 @@ const (
 	sharpness    = 10
 	// passes is how often each entry is seen, until mostSteps bounds the time.
 	passes    = 20
-	mostSteps = 800
+	mostSteps = 700
 	// drift is the deviation, in the population's, by which each column is shifted, as on another day.
-	drift = 0.25
+	drift = 0.1
 	// motionless is the share of examples that are shown without their motion.
 	motionless = 0.25
 )

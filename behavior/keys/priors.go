@@ -42,8 +42,8 @@ func priors() map[string]signal.Calibration {
 		withTouches + plusMotion: {Bias: 3, Weights: []float64{-3.3}},
 	} {
 		all[scale] = untrained
-		all[scale+plusModel] = signal.Calibration{Bias: -0.6, Weights: []float64{0, 0.4, 0.3, 0.5, 1}}
-		all[scale+plusModel+plusCohort] = signal.Calibration{Bias: 0.4, Weights: []float64{0, 0.4, 0.3, 0.5, 1, -0.2, -0.2}}
+		all[scale+plusModel] = signal.Calibration{Bias: -0.6, Weights: []float64{0, 0.6, 0.2, 0.4, 1}}
+		all[scale+plusModel+plusCohort] = signal.Calibration{Bias: 0.1, Weights: []float64{0, 0.6, 0.2, 0.4, 1, -0.2, -0.1}}
 	}
 	return all
 }

@@ -40,6 +40,9 @@ type entry struct {
 	posture posture
 	shake   [shakes]float64
 	presses []press
+	// sides says, once the entry is centred, how far across a keyboard of several
+	// keys each press was, from 0 to 1. It is not stored.
+	sides []float64
 	// tail is what a model derived from the rest, and may be empty.
 	tail []byte
 }

@@ -55,7 +55,7 @@ func (m *Model) Compare(probe Vector, own []Vector, cohort *Cohort) (Scores, err
 	if m.Independent > 0 {
 		n = min(n, m.Independent)
 	}
-	single, together := s.ratio(1), s.ratio(n)
+	single, together := s.ratio(1, m.Freedom), s.ratio(n, m.Freedom)
 	placed := s.place([]Vector{probe, mean}, nil)
 	point, centre := placed[0], placed[1]
 	best := func(others [][]float64, few int, score func(other []float64) float64) float64 {

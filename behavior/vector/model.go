@@ -16,6 +16,9 @@ type Recipe struct {
 	// Independent is the most of an owner's samples that PLDA counts as independent; 0 means all.
 	// Samples of one sitting say less about another day than their number suggests.
 	Independent float64
+	// Freedom, if set, gives PLDA the long tails of Student's t with so many degrees of
+	// freedom, so that an odd sample, far from everyone, says less.
+	Freedom float64
 	// Judge is the classifier that stands beside PLDA.
 	Judge Classifier
 	// Select is how many measurements the judge keeps, by mutual information; 0 means all.
@@ -30,7 +33,8 @@ type Model struct {
 	Ranks       []ranks
 	PLDA        plda
 	Independent float64
-	Judge       *judge `cbor:",omitempty"`
+	Freedom     float64 `cbor:",omitempty"`
+	Judge       *judge  `cbor:",omitempty"`
 
 	spaces memo[*space]
 }
@@ -46,7 +50,7 @@ func Learn(r Recipe, people [][]Vector, seed uint64) (m *Model, err error) {
 		return nil, nil
 	}
 	everyone := slices.Concat(people...)
-	m = &Model{Ranks: make([]ranks, len(everyone[0])), Independent: r.Independent}
+	m = &Model{Ranks: make([]ranks, len(everyone[0])), Independent: r.Independent, Freedom: r.Freedom}
 	var usable []int
 	for j := range m.Ranks {
 		if m.Ranks[j] = fitRanks(Column(nil, everyone, j)); len(m.Ranks[j].Values) > 0 {

@@ -119,8 +119,9 @@ func (s *space) place(vectors []Vector, fallback Vector) [][]float64 {
 }
 
 // ratio returns the log-likelihood ratio that a point comes from the person whose
-// n samples have a given mean, rather than from anyone.
-func (s *space) ratio(n float64) func(point, mean []float64) float64 {
+// n samples have a given mean, rather than from anyone. Both follow Student's t
+// with so many degrees of freedom, or with none a normal distribution.
+func (s *space) ratio(n, freedom float64) func(point, mean []float64) float64 {
 	pull, own, anyone := make([]float64, len(s.between)), make([]float64, len(s.between)), make([]float64, len(s.between))
 	var constant float64
 	for i, between := range s.between {
@@ -129,11 +130,14 @@ func (s *space) ratio(n float64) func(point, mean []float64) float64 {
 		constant += math.Log(own[i] / anyone[i])
 	}
 	return func(point, mean []float64) float64 {
-		sum := constant
+		var fromOwn, fromAnyone float64
 		for i, x := range point {
 			d := x - pull[i]*mean[i]
-			sum += x*x*anyone[i] - d*d*own[i]
+			fromOwn, fromAnyone = fromOwn+d*d*own[i], fromAnyone+x*x*anyone[i]
 		}
-		return sum / 2
+		if freedom > 0 {
+			return (constant + (freedom+float64(len(point)))*math.Log((freedom+fromAnyone)/(freedom+fromOwn))) / 2
+		}
+		return (constant + fromAnyone - fromOwn) / 2
 	}
 }
