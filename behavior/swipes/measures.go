@@ -27,9 +27,6 @@ const (
 	tilt
 	bow
 	landingAngle
-	leftward
-	rightward
-	upward
 	// Hold posture: the extremes of speed.
 	meanSpeed
 	medianSpeed
@@ -115,17 +112,10 @@ func (k *stroke) measureShape(v vector.Vector) (path float64) {
 	v[tilt], v[turning] = math.Asinh(10*v[slant]), logAbove(0.01, turned/float64(len(k.points)-2))
 
 	// A thumb's arc bulges to the same side whichever way it is drawn.
-	along := whole.y
-	v[leftward], v[rightward], v[upward] = 0, 0, 0
-	switch sideways := math.Abs(whole.x) >= math.Abs(whole.y); {
-	case sideways && whole.x < 0:
-		along, v[leftward] = whole.x, 1
-	case sideways:
-		along, v[rightward] = whole.x, 1
-	case whole.y < 0:
-		v[upward] = 1
+	way := 1.0
+	if d := k.direction(); d == leftward || d == upward {
+		way = -1
 	}
-	way := math.Copysign(1, along)
 	v[bow] = way * math.Asinh(50*area/(path*path))
 	v[landingAngle] = way * math.Asinh(5*k.points[len(k.points)-2].to(last).angle(whole))
 	return path

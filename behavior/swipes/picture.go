@@ -49,19 +49,20 @@ func (Signal) Illustrate(_ *evidence.Evidence, probe signal.Sample, own []signal
 	if err != nil {
 		return nil, err
 	}
-	owned, strokes, err := gather(own)
+	samples, err := gather(own)
 	if err != nil {
 		return nil, err
 	}
+	mean, owned, all := p.overall(), overalls(samples), total(samples)
 	distance := func(v vector.Vector) float64 {
-		d, _ := vector.Distance(p.mean, []vector.Vector{v}, onScreen.usual)
+		d, _ := vector.Distance(mean, []vector.Vector{v}, onScreen.usual)
 		return d
 	}
 	slices.SortStableFunc(owned, func(a, b vector.Vector) int { return cmp.Compare(distance(a), distance(b)) })
 
 	traces := &signal.Traces{}
 	for _, course := range courses {
-		panel := signal.Panel{Name: course.name, Unit: course.unit, Probe: course.of(p.mean)}
+		panel := signal.Panel{Name: course.name, Unit: course.unit, Probe: course.of(mean)}
 		for _, v := range owned {
 			if values := course.of(v); drawable(values) {
 				panel.Own = append(panel.Own, values)
@@ -71,11 +72,11 @@ func (Signal) Illustrate(_ *evidence.Evidence, probe signal.Sample, own []signal
 			traces.Panels = append(traces.Panels, panel)
 		}
 	}
-	caption := fmt.Sprintf("The mean of %s, from start to end, ran %s. ", strokesInWords(p.strokes), extent(p.mean))
+	caption := fmt.Sprintf("The mean of %s, from start to end, ran %s. ", strokesInWords(p.strokes()), extent(mean))
 	if len(owned) == 0 {
 		caption += "The profile has no other stroke on this device."
 	} else {
-		caption += fmt.Sprintf("The mean of the owner's %s ran %s.", strokesInWords(strokes), extent(vector.Mean(owned)))
+		caption += fmt.Sprintf("The mean of the owner's %s ran %s.", strokesInWords(all.strokes()), extent(all.overall()))
 	}
 	return []signal.Picture{{Title: "Swipes", Caption: caption, Traces: traces}}, nil
 }

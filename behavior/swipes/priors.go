@@ -54,7 +54,7 @@ var (
 // priors weigh the two distances. A model's scores count for nothing until
 // calibration finds that they should.
 func priors() map[string]signal.Calibration {
-	const modelScores, cohortScores = 7, 3
+	const modelScores, cohortScores = 7, 1
 	distances := []float64{2, 0.5}
 	return map[string]signal.Calibration{
 		fewScale:    {Weights: distances},

@@ -48,6 +48,31 @@ type stroke struct {
 // reach is the distance from landing to lifting, or a tap's if that is less.
 func (k *stroke) reach() float64 { return max(leastTravel, k.down.distance(k.up)) }
 
+// The directions of a stroke, in the order in which they are stored. Opposites are neighbours.
+const (
+	leftward = iota
+	rightward
+	upward
+	downward
+	directions
+)
+
+func opposite(direction int) int { return direction ^ 1 }
+
+func (k *stroke) direction() int {
+	whole := k.points[0].to(k.points[len(k.points)-1])
+	switch sideways := math.Abs(whole.x) >= math.Abs(whole.y); {
+	case sideways && whole.x < 0:
+		return leftward
+	case sideways:
+		return rightward
+	case whole.y < 0:
+		return upward
+	default:
+		return downward
+	}
+}
+
 // clean applies the paper's three rules: the first and last points are noise, a
 // resting finger's points are dropped, and so is a stroke with too few left.
 func clean(s *evidence.Swipe) (stroke, bool) {

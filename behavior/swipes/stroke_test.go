@@ -50,31 +50,32 @@ func TestMeasuresOfASteadyLine(t *testing.T) {
 	v := k.measure()
 	for measure, want := range map[int]float64{
 		startX: 10, startY: 20, length: math.Log(160), meanSpeed: math.Log(2), mostSpeed: math.Log(2), duration: math.Log(100),
-		halfAt: 0.5, upright: 1, upward: 1, bow: 0, size + meanLevel: math.Log(30),
+		halfAt: 0.5, upright: 1, bow: 0, size + meanLevel: math.Log(30),
 	} {
 		if !(math.Abs(v[measure]-want) < 1e-5) {
 			t.Errorf("measurement %d is %v, not %v", measure, v[measure], want)
 		}
 	}
-	if !math.IsNaN(v[pressure]) || !math.IsNaN(v[shaking]) || !math.IsNaN(v[gap]) {
+	if k.direction() != upward || !math.IsNaN(v[pressure]) || !math.IsNaN(v[shaking]) || !math.IsNaN(v[gap]) {
 		t.Errorf("it made up a measurement: %v", v)
 	}
 }
 
 func TestPoolingWeighsEachStrokeAlike(t *testing.T) {
-	of := func(strokes int, x, wait float64) signal.Sample {
-		s := sample{strokes, vector.Missing(width)}
-		s.mean[startX], s.mean[gap] = x, wait
+	of := func(direction, strokes int, x, wait float64) signal.Sample {
+		var s sample
+		s[direction] = average{strokes, vector.Missing(width)}
+		s[direction].mean[startX], s[direction].mean[gap] = x, wait
 		return signal.Sample{Kind: kind, Data: s.encode()}
 	}
 	var s Signal
-	one, three := of(1, 8, math.NaN()), of(3, 4, 6)
+	one, three := of(upward, 1, 8, math.NaN()), of(upward, 3, 4, 6)
 	four := s.Pool(one, three)
-	if !slices.Equal(four.Data, of(4, 5, 6).Data) || s.Enough(three) || !s.Enough(four) {
+	if !slices.Equal(four.Data, of(upward, 4, 5, 6).Data) || s.Enough(three) || !s.Enough(four) {
 		t.Errorf("pooled %v", four)
 	}
-	vectors, strokes, err := gather([]signal.Sample{one, three, four, of(1, 10, 6)})
-	if err != nil || strokes != 9 || len(vectors) != 2 || vectors[0][startX] != 5 || vectors[1][startX] != 6 {
-		t.Errorf("gathered %d strokes as %v, %v", strokes, vectors, err)
+	got, err := gather([]signal.Sample{one, three, four, of(leftward, 1, 10, 6)})
+	if err != nil || len(got) != 2 || got[1].strokes() != 5 || got[1][upward].mean[startX] != 5 || got[1].overall()[startX] != 6 {
+		t.Errorf("gathered %v, %v", got, err)
 	}
 }

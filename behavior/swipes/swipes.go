@@ -21,7 +21,7 @@ const kind = "touch"
 
 const (
 	readySamples = 3
-	keptSamples  = 11
+	keptSamples  = 10
 	// enoughStrokes is the fewest whose mean is steady enough for a trained model.
 	enoughStrokes = 4
 	// mostStrokes bounds the work on one recording. More of one sitting add little.
@@ -29,7 +29,10 @@ const (
 )
 
 // Signal is the swipes signal. The zero value has no trained model.
-type Signal struct{ model *vector.Model }
+type Signal struct {
+	norms *norms
+	model *vector.Model
+}
 
 var (
 	_ signal.Learner     = Signal{}
@@ -67,20 +70,23 @@ func (Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
 		source = cmp.Or(e.Device.Kind, source)
 	}
 	var felt signal.Span
-	measured := make([]vector.Vector, len(strokes))
+	var s sample
 	for i := range strokes {
 		k := &strokes[i]
-		if measured[i] = k.measure(); i > 0 {
-			k.measureSuccession(measured[i], &strokes[i-1])
+		v := k.measure()
+		if i > 0 {
+			k.measureSuccession(v, &strokes[i-1])
 		}
-		if k.measureShaking(measured[i][shaking:], e.Stream(source, evidence.Accelerometer)) {
+		if k.measureShaking(v[shaking:], e.Stream(source, evidence.Accelerometer)) {
 			if felt.Source == "" {
 				felt = signal.Span{Source: source, FromMS: k.down.t, ToMS: k.up.t}
 			}
 			felt.FromMS, felt.ToMS = min(felt.FromMS, k.down.t), max(felt.ToMS, k.up.t)
 		}
+		d := k.direction()
+		s[d] = s[d].plus(average{1, v})
 	}
-	return []signal.Sample{{Kind: kind, Data: sample{len(strokes), vector.Mean(measured)}.encode(), Motion: felt}}, signal.Absence{}
+	return []signal.Sample{{Kind: kind, Data: s.encode(), Motion: felt}}, signal.Absence{}
 }
 
 // latestStrokes cleans the last swipes that are strokes, and returns them in order.

@@ -112,7 +112,7 @@ func TestDamageIsRefused(t *testing.T) {
 	if size := traits.Keep * len(data); size > 4000 {
 		t.Errorf("a full profile takes %d bytes", size)
 	}
-	for _, bad := range [][]byte{nil, data[:9], slices.Concat([]byte{2}, data[1:]), slices.Concat([]byte{1, 0}, data[2:])} {
+	for _, bad := range [][]byte{nil, data[:9], slices.Concat([]byte{2}, data[1:]), slices.Concat(data, []byte{0}), slices.Concat([]byte{1, 0, 0, 0, 0}, data[5:])} {
 		if _, err := (swipes.Signal{}).Compare(good[0], []signal.Sample{{Data: bad}}, nil); err == nil {
 			t.Errorf("%d damaged bytes were compared", len(bad))
 		}

@@ -47,7 +47,7 @@ func (m *Model) Compare(probe Vector, own []Vector, cohort *Cohort) (Scores, err
 	if len(features) == 0 {
 		return Scores{}, nil
 	}
-	s, err := m.spaces.get(features, func() (*space, error) { return m.PLDA.space(features, len(probe)) })
+	s, err := m.spaceOf(features)
 	if err != nil {
 		return Scores{}, err
 	}
@@ -80,6 +80,10 @@ func (m *Model) Compare(probe Vector, own []Vector, cohort *Cohort) (Scores, err
 		scores.Judge = m.Judge.score(probe, mean)
 	}
 	return scores, nil
+}
+
+func (m *Model) spaceOf(features []int) (*space, error) {
+	return m.spaces.get(features, func() (*space, error) { return m.PLDA.space(features, len(m.Ranks)) })
 }
 
 // memo remembers a result for each set of measurements. Platforms supply only a
