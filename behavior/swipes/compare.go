@@ -22,8 +22,8 @@ func (n counts) confidence() float64 {
 	return min(1, float64(n.probe)/enoughStrokes) * math.Sqrt(min(1, float64(n.own)/readyStrokes))
 }
 
-// Compare measures how much nearer than a neutral distance the probe is to the owner,
-// on the screen and in the accelerometer. With enough strokes, a trained model adds its scores.
+// Compare measures how much nearer than a neutral distance the probe is to the owner, in the
+// accelerometer and on the screen. With enough strokes, a trained model's scores replace the second.
 func (g Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Cohort) (signal.Match, error) {
 	p, err := decode(probe.Data)
 	if err != nil {
@@ -40,17 +40,15 @@ func (g Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.
 	for _, s := range owned {
 		n.own += s.strokes()
 	}
-	match := signal.Match{Kind: probe.Kind, Scale: plainScale, Detail: n, Features: []float64{
-		n.confidence() * onScreen.nearness(mean, means), n.confidence() * inHand.nearness(mean, means),
-	}}
+	match := signal.Match{Kind: probe.Kind, Scale: plainScale, Detail: n, Features: []float64{n.confidence() * inHand.nearness(mean, means)}}
 	if n.few() {
 		match.Scale = fewScale
+	} else if g.model != nil {
+		cohort, _ := others.(*vector.Cohort)
+		return g.addModel(match, g.norms.standardise(p)[0], g.norms.standardise(owned...), cohort)
 	}
-	if n.few() || g.model == nil {
-		return match, nil
-	}
-	cohort, _ := others.(*vector.Cohort)
-	return g.addModel(match, g.norms.standardise(p)[0], g.norms.standardise(owned...), cohort)
+	match.Features = append(match.Features, n.confidence()*onScreen.nearness(mean, means))
+	return match, nil
 }
 
 // addModel adds the model's scores of standardised samples to a match.
@@ -59,37 +57,33 @@ func (g Signal) addModel(match signal.Match, probe sample, own []sample, cohort 
 	if err != nil {
 		return match, err
 	}
-	alike, anyWay, err := g.byDirection(probe, total(own))
-	a := s.Angles
-	match.Scale = modelScale
-	match.Features = append(match.Features, s.Judge, soften(s.Nearest), a.Mean, alike, anyWay, a.Mean*a.ProbeLength, a.Mean*a.OwnerLength)
+	cosine, err := g.byDirection(probe, total(own))
+	match.Scale, match.Features = modelScale, append(match.Features, cosine, s.Judge, soften(s.Nearest))
 	if cohort != nil {
 		match.Scale, match.Features = cohortScale, append(match.Features, soften(s.ProbeCohort))
 	}
 	return match, err
 }
 
-// byDirection returns the mean cosine of the probe's strokes with the owner's in the same
-// direction, and the cosine of the whole probe with all the owner's directions weighed alike.
-func (g Signal) byDirection(probe, own sample) (alike, anyWay float64, err error) {
-	// borrowed is the weight, in strokes, that a direction takes from its axis, and an axis from the rest.
+// byDirection returns the mean cosine of the probe's strokes with the owner's in the same direction.
+func (g Signal) byDirection(probe, own sample) (float64, error) {
+	// borrowed is the weight, in strokes, that a direction takes from its axis, and an axis from all strokes.
 	const borrowed = 8
 	var probes, habits []vector.Vector
-	var shares []float64
-	var even average
+	var strokes []float64
 	everything := average{borrowed, own.overall()}
 	for d, a := range probe {
-		axis := own[d].plus(own[opposite(d)]).plus(everything)
-		habit := own[d].plus(average{borrowed, axis.mean}).mean
-		if even = even.plus(average{1, habit}); a.strokes > 0 {
-			probes, habits, shares = append(probes, a.mean), append(habits, habit), append(shares, float64(a.strokes))
+		if a.strokes > 0 {
+			axis := own[d].plus(own[opposite(d)]).plus(everything)
+			habit := own[d].plus(average{borrowed, axis.mean})
+			probes, habits, strokes = append(probes, a.mean), append(habits, habit.mean), append(strokes, float64(a.strokes))
 		}
 	}
-	cosines, err := g.model.Cosines(append(probes, probe.overall()), append(habits, even.mean))
+	cosines, err := g.model.Cosines(probes, habits)
 	if err != nil {
-		return 0, 0, err
+		return 0, err
 	}
-	return stat.Mean(cosines[:len(shares)], shares), cosines[len(shares)], nil
+	return stat.Mean(cosines, strokes), nil
 }
 
 // soften shortens the tails of PLDA's ratio, which takes another day for a stranger.

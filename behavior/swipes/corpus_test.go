@@ -207,12 +207,10 @@ func TestRealStrokesUnderEachScorer(t *testing.T) {
 			for fold := range 3 {
 				tested, others := thirds(subjects, fold)
 				s, cohort, calibrations := fit(t, others)
-				t.Logf("%.2f", calibrations["model+cohort"]) //X
 				eachTrial(t, s, cohort, tested, 5, func(m signal.Match, owner, sameHandset bool) {
 					if scores.add("combined", owner, scoreUnder(calibrations, m)); sameHandset {
 						scores.add("combined, one handset", owner, scoreUnder(calibrations, m))
 					}
-					scores.add(m.Scale, owner, scoreUnder(calibrations, m)) //X
 					if m.Scale == "model+cohort" {
 						for i, name := range scorers {
 							scores.add(name, owner, m.Features[i])
@@ -222,12 +220,12 @@ func TestRealStrokesUnderEachScorer(t *testing.T) {
 			}
 			scores.log(t)
 			combined, _ := scores.rates("combined")
-			if untrained, _ := scores.rates("distance"); combined >= untrained {
-				t.Error("training did not help")
+			if forest, _ := scores.rates("forest"); combined >= forest {
+				t.Error("the forest alone did as well")
 			}
 		})
 	}
 }
 
 // scorers names some of a trained match's features.
-var scorers = map[int]string{0: "distance", 2: "forest", 3: "PLDA", 4: "cosine", 5: "cosine by direction"}
+var scorers = map[int]string{1: "cosine", 2: "forest", 3: "PLDA"}

@@ -1,10 +1,6 @@
 package swipes
 
-import (
-	"slices"
-
-	"github.com/tacit/tacit/internal/signal"
-)
+import "github.com/tacit/tacit/internal/signal"
 
 // The caps, in nats. The ceiling is the lower, since part of any likeness is the
 // handset's, and a thief holds the owner's.
@@ -51,15 +47,15 @@ var (
 	}}
 )
 
-// priors weigh the two distances. A model's scores count for nothing until
-// calibration finds that they should.
+// priors weigh the accelerometer's nearness, then the screen's or else the model's cosine.
+// They are set for another day. The forest, the PLDA and the cohort count for nothing
+// until calibration finds that they should.
 func priors() map[string]signal.Calibration {
-	const modelScores, cohortScores = 7, 1
-	distances := []float64{2, 0.5}
+	const hand, screen, cosine, cosineBias = 0.5, 2, 3, -0.2
 	return map[string]signal.Calibration{
-		fewScale:    {Weights: distances},
-		plainScale:  {Weights: distances},
-		modelScale:  {Weights: slices.Concat(distances, make([]float64, modelScores))},
-		cohortScale: {Weights: slices.Concat(distances, make([]float64, modelScores+cohortScores))},
+		fewScale:    {Weights: []float64{hand, screen}},
+		plainScale:  {Weights: []float64{hand, screen}},
+		modelScale:  {Bias: cosineBias, Weights: []float64{hand, cosine, 0, 0}},
+		cohortScale: {Bias: cosineBias, Weights: []float64{hand, cosine, 0, 0, 0}},
 	}
 }
