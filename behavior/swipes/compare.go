@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tacit/tacit/behavior/vector"
@@ -23,7 +24,7 @@ func (n counts) confidence() float64 {
 }
 
 // Compare measures how much nearer than a neutral distance the probe is to the owner, in the
-// accelerometer and on the screen. With enough strokes, a trained model's scores replace the second.
+// accelerometer and on the screen. A trained model's scores replace the second.
 func (g Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Cohort) (signal.Match, error) {
 	p, err := decode(probe.Data)
 	if err != nil {
@@ -40,29 +41,32 @@ func (g Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.
 	for _, s := range owned {
 		n.own += s.strokes()
 	}
-	match := signal.Match{Kind: probe.Kind, Scale: plainScale, Detail: n, Features: []float64{n.confidence() * inHand.nearness(mean, means)}}
-	if n.few() {
-		match.Scale = fewScale
-	} else if g.model != nil {
-		cohort, _ := others.(*vector.Cohort)
-		return g.addModel(match, g.norms.standardise(p)[0], g.norms.standardise(owned...), cohort)
+	match := signal.Match{Kind: probe.Kind, Scale: plainScale, Detail: n, Features: []float64{inHand.nearness(mean, means)}}
+	if g.model == nil {
+		match.Features = append(match.Features, onScreen.nearness(mean, means))
+	} else if err := g.addModel(&match, g.norms.standardise(p)[0], g.norms.standardise(owned...), others, n.few()); err != nil {
+		return match, err
 	}
-	match.Features = append(match.Features, n.confidence()*onScreen.nearness(mean, means))
+	if n.few() {
+		match.Scale += fewSuffix
+		floats.Scale(n.confidence(), match.Features)
+	}
 	return match, nil
 }
 
-// addModel adds the model's scores of standardised samples to a match.
-func (g Signal) addModel(match signal.Match, probe sample, own []sample, cohort *vector.Cohort) (signal.Match, error) {
-	s, err := g.model.Compare(probe.overall(), overalls(own), cohort)
-	if err != nil {
-		return match, err
-	}
+// addModel adds the model's scores of standardised samples. Only the cosine suits few strokes.
+func (g Signal) addModel(match *signal.Match, probe sample, own []sample, others signal.Cohort, few bool) error {
 	cosine, err := g.byDirection(probe, total(own))
-	match.Scale, match.Features = modelScale, append(match.Features, cosine, s.Judge, soften(s.Nearest))
-	if cohort != nil {
+	match.Scale, match.Features = modelScale, append(match.Features, cosine-neutralCosine)
+	if few || err != nil {
+		return err
+	}
+	cohort, _ := others.(*vector.Cohort)
+	s, err := g.model.Compare(probe.overall(), overalls(own), cohort)
+	if match.Features = append(match.Features, s.Judge, soften(s.Nearest)); cohort != nil {
 		match.Scale, match.Features = cohortScale, append(match.Features, soften(s.ProbeCohort))
 	}
-	return match, err
+	return err
 }
 
 // byDirection returns the mean cosine of the probe's strokes with the owner's in the same direction.

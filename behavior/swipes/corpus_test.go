@@ -207,6 +207,9 @@ func TestRealStrokesUnderEachScorer(t *testing.T) {
 			for fold := range 3 {
 				tested, others := thirds(subjects, fold)
 				s, cohort, calibrations := fit(t, others)
+				eachTrial(t, s, cohort, tested, 1, func(m signal.Match, owner, _ bool) {
+					scores.add("combined, one stroke", owner, scoreUnder(calibrations, m))
+				})
 				eachTrial(t, s, cohort, tested, 5, func(m signal.Match, owner, sameHandset bool) {
 					if scores.add("combined", owner, scoreUnder(calibrations, m)); sameHandset {
 						scores.add("combined, one handset", owner, scoreUnder(calibrations, m))

@@ -12,11 +12,14 @@ const (
 
 // The scales. Few strokes have their own, so that no bias fitted on many applies to them.
 const (
-	fewScale    = "few"
 	plainScale  = "plain"
 	modelScale  = "model"
 	cohortScale = "model+cohort"
+	fewSuffix   = "/few"
 )
+
+// neutralCosine says nothing either way, on another day.
+const neutralCosine = 0.07
 
 // yardstick is what the untrained scorer reads.
 type yardstick struct {
@@ -51,11 +54,12 @@ var (
 // They are set for another day. The forest, the PLDA and the cohort count for nothing
 // until calibration finds that they should.
 func priors() map[string]signal.Calibration {
-	const hand, screen, cosine, cosineBias = 0.5, 2, 3, -0.2
+	const hand, screen, cosine = 0.5, 2, 3
 	return map[string]signal.Calibration{
-		fewScale:    {Weights: []float64{hand, screen}},
-		plainScale:  {Weights: []float64{hand, screen}},
-		modelScale:  {Bias: cosineBias, Weights: []float64{hand, cosine, 0, 0}},
-		cohortScale: {Bias: cosineBias, Weights: []float64{hand, cosine, 0, 0, 0}},
+		plainScale:             {Weights: []float64{hand, screen}},
+		plainScale + fewSuffix: {Weights: []float64{hand, screen}},
+		modelScale:             {Weights: []float64{hand, cosine, 0, 0}},
+		modelScale + fewSuffix: {Weights: []float64{hand, cosine}},
+		cohortScale:            {Weights: []float64{hand, cosine, 0, 0, 0}},
 	}
 }

@@ -18,8 +18,6 @@ type Scores struct {
 	ProbeCohort, OwnerCohort float64
 	// Judge is the forest's log-odds or the SVM's margin, or 0 with no judge.
 	Judge float64
-	// Angles compare directions alone.
-	Angles Angles
 }
 
 const (
@@ -67,15 +65,12 @@ func (m *Model) Compare(probe Vector, own []Vector, cohort *Cohort) (Scores, err
 	}
 	likeProbe := func(other []float64) float64 { return single(point, other) }
 
-	owned := s.place(own, mean)
-	var others [][]float64
-	scores := Scores{Compared: len(features), PLDA: together(point, centre), Nearest: best(owned, nearestOwn, likeProbe)}
+	scores := Scores{Compared: len(features), PLDA: together(point, centre), Nearest: best(s.place(own, mean), nearestOwn, likeProbe)}
 	if cohort != nil && len(cohort.ranked) > 0 {
-		others, _ = cohort.points.get(features, func() ([][]float64, error) { return s.place(cohort.ranked, nil), nil })
+		others, _ := cohort.points.get(features, func() ([][]float64, error) { return s.place(cohort.ranked, nil), nil })
 		scores.ProbeCohort = best(others, nearestOthers, likeProbe)
 		scores.OwnerCohort = best(others, nearestOthers, func(other []float64) float64 { return together(other, centre) })
 	}
-	scores.Angles = anglesOf(point, centre, owned, others)
 	if m.Judge != nil {
 		scores.Judge = m.Judge.score(probe, mean)
 	}
