@@ -33,10 +33,12 @@ const (
 var breath = &method{
 	recipe:  vector.Recipe{Shrink: 0.8, Judge: vector.SVM, Select: 20},
 	whole:   func(body []byte) bool { return audio.Levels(body).Whole() },
-	measure: func(body []byte) vector.Vector { return audio.Levels(body).Cepstrum() },
-	width:   audio.Bands,
+	measure: func(body []byte) vector.Vector { return audio.Levels(body).Features() },
+	width:   audio.Features,
 	simple:  likeSound,
-	learnt:  func(s vector.Scores) []float64 { return []float64{s.Nearest - s.ProbeCohort, s.Judge} },
+	learnt: func(s vector.Scores, _ func() float64) []float64 {
+		return []float64{s.Nearest - s.ProbeCohort, s.Judge}
+	},
 }
 
 // Traits returns the signal's constants.
@@ -46,7 +48,7 @@ func (Breath) Traits() signal.Traits {
 		Floor: breathFloor, LearningFloor: breathLearningFloor, Ceiling: breathCeiling,
 		Priors: map[string]signal.Calibration{
 			simpleScale: {Bias: -2, Weights: []float64{5}},
-			learntScale: {Bias: -0.5, Weights: []float64{0, 0.2, 0}},
+			learntScale: {Bias: -0.5, Weights: []float64{0.2, 0}},
 		},
 	}
 }
@@ -64,32 +66,26 @@ func (Breath) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
 	return []signal.Sample{{Kind: still, Data: encode(e.Breath.Summary.Levels)}}, signal.Absence{}
 }
 
-const (
-	// coarse is how many of the first coefficients hold the spectrum's broad slope,
-	// which is much the same for everyone and changes with effort.
-	coarse = 6
-	// nearestBreaths is how many of the owner's breaths a probe is measured by.
-	nearestBreaths = 3
-)
+// nearestBreaths is how many of the owner's breaths a probe is measured by.
+const nearestBreaths = 3
 
-// likeSound is the mean correlation of the probe's finer coefficients with those of
+// likeSound scores the mean correlation of a probe's fine structure with that of
 // the owner's nearest breaths. It reads only the low bands, which every recording has.
-func likeSound(body []byte, own [][]byte) float64 {
-	probe, correlations := audio.Levels(body).Cepstrum(), make([]float64, len(own))
-	for i := range own {
-		other := audio.Levels(own[i]).Cepstrum()
-		var product, mine, theirs float64
-		for k := coarse; k < audio.LowBands; k++ {
-			// Coefficients shrink as k rises, and this evens them out.
-			weight := float64(k)
-			product, mine, theirs = product+weight*probe[k]*other[k], mine+weight*probe[k]*probe[k], theirs+weight*other[k]*other[k]
-		}
-		if mine*theirs > 0 {
-			correlations[i] = product / math.Sqrt(mine*theirs)
-		}
+func likeSound(own [][]byte) func(probe []byte) float64 {
+	fine := func(body []byte) []float64 {
+		return audio.Levels(body).Features()[audio.LowFeatures-audio.LowBands : audio.LowFeatures]
 	}
-	slices.Sort(correlations)
-	return stat.Mean(correlations[max(0, len(own)-nearestBreaths):], nil)
+	return func(body []byte) float64 {
+		probe, correlations := fine(body), make([]float64, len(own))
+		for i := range own {
+			// A flat spectrum has no correlation.
+			if r := stat.Correlation(probe, fine(own[i]), nil); !math.IsNaN(r) {
+				correlations[i] = r
+			}
+		}
+		slices.Sort(correlations)
+		return stat.Mean(correlations[max(0, len(own)-nearestBreaths):], nil)
+	}
 }
 
 // Learn fits PLDA and the SVM.
@@ -111,7 +107,7 @@ func (b Breath) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
 	return breath.cohort(b.model, people)
 }
 
-// Compare correlates the probe with the owner's nearest breaths, and adds what a model makes of it.
+// Compare correlates the probe with the owner's nearest breaths, or asks the model if there is one.
 func (b Breath) Compare(probe signal.Sample, own []signal.Sample, cohort signal.Cohort) (signal.Match, error) {
 	return breath.compare(b.model, probe, own, cohort)
 }

@@ -78,6 +78,7 @@ func errorRates(t *testing.T, m *method, people []volunteer) map[string]float64 
 		}
 		cohort := model.Cohort(few)
 		for i, claimed := range tested {
+			simple := m.simple(claimed.all[:enrolled])
 			for j, v := range tested {
 				for _, probe := range v.probes {
 					s, err := model.Compare(m.measure(probe), m.vectors(claimed.all[:enrolled]), cohort)
@@ -85,7 +86,7 @@ func errorRates(t *testing.T, m *method, people []volunteer) map[string]float64 
 						t.Fatal(err)
 					}
 					owner = append(owner, i == j)
-					for name, score := range map[string]float64{"simple": m.simple(probe, claimed.all[:enrolled]), "PLDA": m.learnt(s)[0], "SVM": s.Judge} {
+					for name, score := range map[string]float64{"simple": simple(probe), "PLDA": m.learnt(s, func() float64 { return 0 })[0], "SVM": s.Judge} {
 						scores[name] = append(scores[name], score)
 					}
 				}

@@ -33,7 +33,9 @@ var heart = &method{
 	measure: measureHeart,
 	width:   heartWidth,
 	simple:  likeRate,
-	learnt:  func(s vector.Scores) []float64 { return []float64{s.PLDA, s.Judge} },
+	learnt: func(s vector.Scores, standing func() float64) []float64 {
+		return []float64{s.PLDA, s.Judge, standing()}
+	},
 }
 
 // Traits returns the signal's constants.
@@ -42,7 +44,7 @@ func (Heart) Traits() signal.Traits {
 		Name: "heart", Occasional: true, Ready: 5, Keep: 20, Floor: -heartCap, Ceiling: heartCap,
 		Priors: map[string]signal.Calibration{
 			simpleScale: {Bias: 0, Weights: []float64{0.8}},
-			learntScale: {Bias: 0, Weights: []float64{0.7, 0.1, 0}},
+			learntScale: {Bias: 0, Weights: []float64{0, 0, 0.35}},
 		},
 	}
 }

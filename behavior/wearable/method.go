@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/tacit/tacit/behavior/vector"
 	"github.com/tacit/tacit/internal/signal"
 )
@@ -16,10 +18,17 @@ type method struct {
 	whole   func(body []byte) bool
 	measure func(body []byte) vector.Vector
 	width   int
-	// simple is the scorer that needs no training. Higher is more alike.
-	simple func(probe []byte, own [][]byte) float64
-	// learnt picks the features that a model adds, with a cohort.
-	learnt func(vector.Scores) []float64
+	// simple returns the scorer that needs no training, for an owner's samples. Higher is more alike.
+	simple func(own [][]byte) func(probe []byte) float64
+	// learnt picks the features under a model. standing, when called, works out by
+	// how many deviations the simple scorer puts the probe above the cohort.
+	learnt func(s vector.Scores, standing func() float64) []float64
+}
+
+// cohort is other people's samples, for the simple scorer and for the model.
+type cohort struct {
+	bodies   [][]byte
+	prepared *vector.Cohort
 }
 
 // The scales. A model is used only beside a cohort of the probe's kind.
@@ -80,11 +89,11 @@ func (m *method) learn(people [][]signal.Sample, seed uint64, progress func(floa
 }
 
 func (m *method) cohort(model *vector.Model, people [][]signal.Sample) (signal.Cohort, error) {
-	groups, err := m.groups(people)
-	if err != nil || model == nil {
+	bodies, err := m.bodies(slices.Concat(people...))
+	if err != nil || model == nil || len(bodies) < 2 {
 		return nil, err
 	}
-	return model.Cohort(groups), nil
+	return &cohort{bodies, model.Cohort([][]vector.Vector{m.vectors(bodies)})}, nil
 }
 
 // compare gives the number of the owner's samples as the Detail.
@@ -96,12 +105,24 @@ func (m *method) compare(model *vector.Model, probe signal.Sample, own []signal.
 	if err != nil {
 		return signal.Match{}, err
 	}
-	match := signal.Match{Kind: probe.Kind, Scale: simpleScale, Features: []float64{m.simple(bodies[0], bodies[1:])}, Detail: len(own)}
-	cohort, _ := others.(*vector.Cohort)
-	if model == nil || cohort == nil {
+	match, simple := signal.Match{Kind: probe.Kind, Detail: len(own)}, m.simple(bodies[1:])
+	c, _ := others.(*cohort)
+	if model == nil || c == nil {
+		match.Scale, match.Features = simpleScale, []float64{simple(bodies[0])}
 		return match, nil
 	}
-	scores, err := model.Compare(m.measure(bodies[0]), m.vectors(bodies[1:]), cohort)
-	match.Scale, match.Features = learntScale, append(match.Features, m.learnt(scores)...)
+	scores, err := model.Compare(m.measure(bodies[0]), m.vectors(bodies[1:]), c.prepared)
+	match.Scale, match.Features = learntScale, m.learnt(scores, func() float64 { return c.standing(simple, bodies[0]) })
 	return match, err
+}
+
+func (c *cohort) standing(simple func([]byte) float64, probe []byte) float64 {
+	// leastDeviation keeps an owner who is unlike everyone from having huge scores.
+	const leastDeviation = 0.1
+	scores := make([]float64, len(c.bodies))
+	for i, body := range c.bodies {
+		scores[i] = simple(body)
+	}
+	mean, deviation := stat.MeanStdDev(scores, nil)
+	return (simple(probe) - mean) / max(leastDeviation, deviation)
 }

@@ -64,7 +64,7 @@ func (m *method) draw(panel signal.Panel, probe signal.Sample, own []signal.Samp
 	}
 	order, likeness := make([]int, len(own)), make([]float64, len(own))
 	for i := range own {
-		order[i], likeness[i] = i, m.simple(bodies[len(own)], bodies[i:i+1])
+		order[i], likeness[i] = i, m.simple(bodies[i:i+1])(bodies[len(own)])
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(likeness[b], likeness[a]) })
 	panel.Probe = line(bodyOf(probe.Data))

@@ -67,33 +67,46 @@ var (
 	change = quantity{distuv.Normal{Mu: math.Log(0.07), Sigma: 0.9}, 0.3}
 )
 
-// likeRate is how much likelier a reading and a change are among the owner's than among anyone's.
-func likeRate(probe []byte, own [][]byte) float64 {
-	rates, changes := series(probe)
+// likeRate scores how much likelier a reading and a change are among the owner's than among anyone's.
+func likeRate(own [][]byte) func(probe []byte) float64 {
 	ownRates, ownChanges := series(own...)
-	return rate.ratio(rates, ownRates) + change.ratio(changes, ownChanges)
+	rateRatio, changeRatio := rate.ratio(ownRates), change.ratio(ownChanges)
+	return func(probe []byte) (sum float64) {
+		rates, changes := series(probe)
+		for _, x := range rates {
+			sum += rateRatio(x)
+		}
+		for _, x := range changes {
+			sum += changeRatio(x)
+		}
+		// Readings are far from independent, so they count by their mean, and for less if they are few.
+		return sum / float64(max(len(rates), windowReadings))
+	}
 }
 
-// ratio is the mean log-likelihood ratio of some values. Fewer than a window's count for less.
-func (q quantity) ratio(values, own []float64) (sum float64) {
+// ratio returns the log-likelihood ratio of a value, given the owner's. It rounds
+// values to a fraction of the blur, and works each out once.
+func (q quantity) ratio(own []float64) func(x float64) float64 {
 	const (
 		// unseen is the share of the time in which the owner may be like anyone, as on an unusual day.
 		unseen = 0.5
 		// rarest, in deviations, keeps a value that nobody has, such as a sensor's fault, from proving the owner.
 		rarest = 2.5
 	)
-	if len(own) == 0 {
-		return 0
-	}
+	step, known := q.blur/4, map[int]float64{}
 	least := q.anyone.Prob(q.anyone.Mu + rarest*q.anyone.Sigma)
-	for _, x := range values {
-		var density float64
-		for _, known := range own {
-			z := (x - known) / q.blur
-			density += math.Exp(-z * z / 2)
+	return func(x float64) float64 {
+		cell := int(math.Round(x / step))
+		if _, ok := known[cell]; !ok && len(own) > 0 {
+			x = step * float64(cell)
+			var density float64
+			for _, value := range own {
+				z := (x - value) / q.blur
+				density += math.Exp(-z * z / 2)
+			}
+			density /= float64(len(own)) * q.blur * math.Sqrt(2*math.Pi)
+			known[cell] = math.Log(unseen + (1-unseen)*density/max(least, q.anyone.Prob(x)))
 		}
-		density /= float64(len(own)) * q.blur * math.Sqrt(2*math.Pi)
-		sum += math.Log(unseen + (1-unseen)*density/max(least, q.anyone.Prob(x)))
+		return known[cell]
 	}
-	return sum / float64(max(len(values), windowReadings-1))
 }

@@ -121,7 +121,7 @@ func FuzzSummarise(f *testing.F) {
 		if err != nil || len(s.Levels) == 0 {
 			return
 		}
-		if !s.Levels.Whole() || len(s.Print) > 128 || floats.HasNaN(s.Levels.Cepstrum()[:audio.LowBands]) {
+		if !s.Levels.Whole() || len(s.Print) > 128 || floats.HasNaN(s.Levels.Features()[:audio.LowFeatures]) {
 			t.Errorf("got %v", s)
 		}
 	})

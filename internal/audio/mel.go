@@ -3,7 +3,6 @@ package audio
 import (
 	"math"
 
-	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/dsp/window"
 	"gonum.org/v1/gonum/floats"
 )
@@ -58,24 +57,12 @@ func melBank() (bank [Bands]band) {
 
 // spectrogram returns the frames of samples at the working rate. No level is under the power least.
 func spectrogram(samples []float64, least float64) []spectrum {
-	var (
-		fft    = fourier.NewFFT(frameSamples)
-		frames = make([]spectrum, max(0, (len(samples)-frameSamples+hopSamples)/hopSamples))
-		frame  [frameSamples]float64
-		bins   [frameSamples/2 + 1]complex128
-	)
+	frames := make([]spectrum, max(0, (len(samples)-frameSamples+hopSamples)/hopSamples))
+	var powers [bins]float64
 	for t := range frames {
-		copy(frame[:], samples[t*hopSamples:])
-		floats.AddConst(-floats.Sum(frame[:])/frameSamples, frame[:])
-		hann.Transform(frame[:])
-		fft.Coefficients(bins[:], frame[:])
+		powerSpectrum(&powers, samples[t*hopSamples:][:frameSamples])
 		for i, b := range bank {
-			var power float64
-			for j, weight := range b.weights {
-				c := bins[b.first+j]
-				power += weight * (real(c)*real(c) + imag(c)*imag(c))
-			}
-			frames[t][i] = decibels(max(least, power))
+			frames[t][i] = decibels(max(least, floats.Dot(b.weights, powers[b.first:][:len(b.weights)])))
 		}
 	}
 	return frames

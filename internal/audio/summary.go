@@ -2,7 +2,6 @@ package audio
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -16,14 +15,7 @@ type Summary struct {
 	Print Print
 }
 
-// Levels is a recording's mean spectrum, whatever its gain: for each band, the
-// steps by which it lies under the loudest. It has all Bands, or only the LowBands
-// if the recording lacks the rest.
-type Levels []byte
-
 const (
-	// stepDB is half of what a band's level varies by chance between two breaths.
-	stepDB = 0.4
 	// fewestFrames of sound take 0.22 s.
 	fewestFrames = 4
 	// clearDB is how far bands must be above the rounding noise to show anything else.
@@ -45,7 +37,7 @@ func Summarise(wav []byte) (*Summary, error) {
 	}
 	noise := f.roundingNoise()
 	frames := spectrogram(resample(trim(samples), f.rateHz), noise/100)
-	clear := decibels(noise) + clearDB
+	audible := decibels(noise) + clearDB
 	loudness := make([]float64, len(frames))
 	for t := range frames {
 		loudness[t] = stat.Mean(frames[t][:LowBands], nil)
@@ -59,19 +51,15 @@ func Summarise(wav []byte) (*Summary, error) {
 		}
 	}
 	floats.Scale(1/float64(count), mean[:])
-	if count < fewestFrames || stat.Mean(mean[:LowBands], nil) < clear {
+	if count < fewestFrames || stat.Mean(mean[:LowBands], nil) < audible {
 		return &Summary{}, nil
 	}
 	heard := mean[:]
 	low, high := stat.Mean(mean[LowBands-edgeBands:LowBands], nil), stat.Mean(mean[Bands-edgeBands:], nil)
-	if f.rateHz < workingHz || high < max(clear, low-cliffDB) {
+	if f.rateHz < workingHz || high < max(audible, low-cliffDB) {
 		heard = mean[:LowBands]
 	}
-	levels, top := make(Levels, len(heard)), slices.Max(heard)
-	for i, level := range heard {
-		levels[i] = byte(min(math.MaxUint8, math.Round((top-level)/stepDB)))
-	}
-	return &Summary{levels, printOf(frames, floats.MaxIdx(loudness))}, nil
+	return &Summary{levelsOf(heard), printOf(frames, floats.MaxIdx(loudness))}, nil
 }
 
 // trim drops the zeros that a recorder gives before and after its microphone is on.
@@ -83,47 +71,4 @@ func trim(samples []float64) []float64 {
 		samples = samples[:len(samples)-1]
 	}
 	return samples
-}
-
-// Whole reports whether the levels have one of their two lengths, which the other methods need.
-func (l Levels) Whole() bool { return len(l) == LowBands || len(l) == Bands }
-
-// Decibels returns each band's level above the mean of the low bands.
-func (l Levels) Decibels() []float64 {
-	levels := make([]float64, len(l))
-	for i, steps := range l {
-		levels[i] = -stepDB * float64(steps)
-	}
-	floats.AddConst(-stat.Mean(levels[:LowBands], nil), levels)
-	return levels
-}
-
-var lowCosines, highCosines = cosines(LowBands), cosines(Bands - LowBands)
-
-// cosines returns the rows of the orthonormal DCT-II.
-func cosines(n int) [][]float64 {
-	rows := make([][]float64, n)
-	for k := range rows {
-		for i := range n {
-			rows[k] = append(rows[k], math.Cos(math.Pi*float64(k)*(float64(i)+0.5)/float64(n)))
-		}
-		floats.Scale(1/floats.Norm(rows[k], 2), rows[k])
-	}
-	return rows
-}
-
-// Cepstrum returns the mel-frequency cepstral coefficients of the low bands, then
-// those of the high bands, or NaN for each if there are none. Taking them apart
-// lets recordings be compared on the range that they share. The first, which
-// would be the gain, is 0.
-func (l Levels) Cepstrum() []float64 {
-	levels, coefficients := l.Decibels(), slices.Repeat([]float64{math.NaN()}, Bands)
-	for k, row := range lowCosines {
-		coefficients[k] = floats.Dot(row, levels[:LowBands])
-	}
-	for k := range levels[LowBands:] {
-		coefficients[LowBands+k] = floats.Dot(highCosines[k], levels[LowBands:])
-	}
-	coefficients[0] = 0
-	return coefficients
 }
