@@ -45,10 +45,11 @@ var breath = &method{
 func (Breath) Traits() signal.Traits {
 	return signal.Traits{
 		Name: "breath", PerDevice: true, Occasional: true, Ready: 3, Keep: 12,
-		Floor: breathFloor, LearningFloor: breathLearningFloor, Ceiling: breathCeiling,
+		Floor: breathFloor, LearningFloor: breathLearningFloor, Ceiling: breathCeiling, Firmness: firmness,
+		// These are about half of what one sitting shows.
 		Priors: map[string]signal.Calibration{
 			simpleScale: {Bias: -2, Weights: []float64{5}},
-			learntScale: {Bias: -0.5, Weights: []float64{0.2, 0}},
+			learntScale: {Bias: -0.55, Weights: []float64{0.1, 0.1}},
 		},
 	}
 }

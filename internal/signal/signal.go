@@ -53,6 +53,9 @@ type Traits struct {
 	// Priors hold, for each Match.Scale, the calibration that applies until one
 	// is fitted, and that a fit on few people is shrunk toward.
 	Priors map[string]Calibration
+	// Firmness adds to the priors' pull, in multiples of the usual one. It suits a
+	// signal whose fit on a few dozen people is mostly chance.
+	Firmness float64
 }
 
 // Calibration turns a match's features into a natural-log likelihood ratio:

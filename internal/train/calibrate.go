@@ -47,7 +47,7 @@ func (t *trials) calibrate(prior signal.Calibration) (signal.Calibration, error)
 		design[i], offsets[i] = append(standard, 1), prior.Apply(row)
 	}
 
-	ridge := shrinkage / float64(t.people)
+	ridge := shrinkage * (1 + t.firmness) / float64(t.people)
 	cost := func(gradient, correction []float64) float64 {
 		total := ridge / 2 * floats.Dot(correction, correction)
 		floats.ScaleTo(gradient, ridge, correction)

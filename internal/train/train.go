@@ -196,6 +196,7 @@ func fitSignal(ctx context.Context, s signal.Signal, people population, kept []b
 				scale, len(t.owners), len(t.impostors), fewestTrials))
 			continue
 		}
+		t.firmness = traits.Firmness
 		calibration, err := t.calibrate(traits.Priors[scale])
 		if err != nil {
 			return fit, nil, fmt.Errorf("calibrating %s: %w", scale, err)

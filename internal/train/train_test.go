@@ -116,4 +116,8 @@ func TestCalibrationFindsTheLikelihoodRatio(t *testing.T) {
 	if few, err := all.calibrate(prior); err != nil || few.Weights[0] > many.Weights[0]-0.2 || few.Weights[0] < prior.Weights[0] {
 		t.Errorf("two people give %+v, %v", few, err)
 	}
+	all.firmness = 200
+	if firm, err := all.calibrate(prior); err != nil || math.Abs(firm.Weights[0]-prior.Weights[0]) > 0.05 {
+		t.Errorf("a firm prior gives %+v, %v", firm, err)
+	}
 }

@@ -59,6 +59,8 @@ type trials struct {
 	owners, impostors [][]float64
 	// people counts the owners, who are the independent evidence.
 	people int
+	// firmness is the signal's Traits.Firmness.
+	firmness float64
 	// sameSitting counts the owner trials from a session that was enrolled.
 	sameSitting int
 }
