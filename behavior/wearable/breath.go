@@ -45,7 +45,9 @@ var breath = &method{
 func (Breath) Traits() signal.Traits {
 	return signal.Traits{
 		Name: "breath", PerDevice: true, Occasional: true, Ready: 3, Keep: 12,
-		Floor: breathFloor, LearningFloor: breathLearningFloor, Ceiling: breathCeiling, Firmness: firmness,
+		Floor: breathFloor, LearningFloor: breathLearningFloor, Ceiling: breathCeiling,
+		// Fits on a dozen people varied by as much as the caps.
+		Firmness: 200,
 		// These are about half of what one sitting shows.
 		Priors: map[string]signal.Calibration{
 			simpleScale: {Bias: -2, Weights: []float64{5}},

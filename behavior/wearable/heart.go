@@ -41,7 +41,9 @@ var heart = &method{
 // Traits returns the signal's constants.
 func (Heart) Traits() signal.Traits {
 	return signal.Traits{
-		Name: "heart", Occasional: true, Ready: 5, Keep: 20, Floor: -heartCap, Ceiling: heartCap, Firmness: firmness,
+		Name: "heart", Occasional: true, Ready: 5, Keep: 20, Floor: -heartCap, Ceiling: heartCap,
+		// People differ so little that it takes thousands to improve on the priors.
+		Firmness: 2000,
 		Priors: map[string]signal.Calibration{
 			simpleScale: {Bias: 0, Weights: []float64{0.8}},
 			learntScale: {Bias: -0.05, Weights: []float64{0, 0, 0.35}},

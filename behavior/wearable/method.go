@@ -37,10 +37,6 @@ const (
 	learntScale = "learnt"
 )
 
-// firmness holds the calibration near its priors until some hundreds of people are
-// trained on. Fits on a dozen varied by more than the signals' caps.
-const firmness = 200
-
 func (m *method) bodies(samples []signal.Sample) ([][]byte, error) {
 	bodies := make([][]byte, len(samples))
 	for i, s := range samples {

@@ -38,16 +38,16 @@ func (l Levels) Decibels() []float64 {
 }
 
 const (
-	lowCoefficients, highCoefficients = 18, 7
+	lowCoefficients, wholeCoefficients = 18, 40
 	// LowFeatures is how many features come from the low bands, and Features how many there are.
 	LowFeatures = lowCoefficients + LowBands
-	Features    = lowCoefficients + highCoefficients + Bands
+	Features    = lowCoefficients + wholeCoefficients + Bands
 	// neighbours is how many bands to each side a band is measured against.
 	neighbours = 4
 )
 
-// The first coefficient of the low bands would be their mean, which is zero.
-var lowCosines, highCosines = cosines(LowBands)[1 : 1+lowCoefficients], cosines(Bands - LowBands)[:highCoefficients]
+// Coefficient 0, which is the mean level, is left out.
+var lowCosines, wholeCosines = cosines(LowBands)[1 : 1+lowCoefficients], cosines(Bands)[1 : 1+wholeCoefficients]
 
 // cosines returns the rows of the orthonormal DCT-II.
 func cosines(n int) [][]float64 {
@@ -61,25 +61,25 @@ func cosines(n int) [][]float64 {
 	return rows
 }
 
-// Features describes the low bands, then the high ones, which are NaN if there are
-// none. Recordings can so be compared on the range that they share. Each range has its
-// broad shape, as mel-frequency cepstral coefficients, then each band's level above
-// its neighbours'.
+// Features describes the low bands, then what needs the high ones too, which is NaN
+// if there are none. Recordings can so be compared on the range that they share.
+// Each part has a broad shape, as mel-frequency cepstral coefficients, then each of
+// its bands' level above its neighbours'.
 func (l Levels) Features() []float64 {
 	levels := l.Decibels()
-	features := describe(make([]float64, 0, Features), levels[:LowBands], lowCosines)
+	features := describe(make([]float64, 0, Features), levels[:LowBands], lowCosines, 0)
 	if len(levels) == LowBands {
 		return append(features, slices.Repeat([]float64{math.NaN()}, Features-LowFeatures)...)
 	}
-	return describe(features, levels[LowBands:], highCosines)
+	return describe(features, levels, wholeCosines, LowBands)
 }
 
-func describe(features, levels []float64, cosines [][]float64) []float64 {
+func describe(features, levels []float64, cosines [][]float64, firstBand int) []float64 {
 	for _, row := range cosines {
 		features = append(features, floats.Dot(row, levels))
 	}
-	for i, level := range levels {
-		features = append(features, level-stat.Mean(levels[max(0, i-neighbours):min(len(levels), i+1+neighbours)], nil))
+	for i := firstBand; i < len(levels); i++ {
+		features = append(features, levels[i]-stat.Mean(levels[max(0, i-neighbours):min(len(levels), i+1+neighbours)], nil))
 	}
 	return features
 }

@@ -13,9 +13,8 @@ import (
 	"github.com/tacit/tacit/internal/capture"
 )
 
-// Corpus returns a corpus's captures by subject, or skips the test if the
-// corpus is missing.
-func Corpus(tb testing.TB, name string) []capture.Subject[*capture.Capture] {
+// Path returns where a corpus's captures are, or skips the test if they are missing.
+func Path(tb testing.TB, name string) string {
 	tb.Helper()
 	_, here, _, _ := runtime.Caller(0)
 	root := filepath.Join(filepath.Dir(here), "..", "..", "..")
@@ -23,7 +22,14 @@ func Corpus(tb testing.TB, name string) []capture.Subject[*capture.Capture] {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		tb.Skipf("the corpus %s is missing", name)
 	}
-	subjects, err := capture.ReadSubjects(tb.Context(), path, func(c *capture.Capture) (*capture.Capture, error) { return c, nil })
+	return path
+}
+
+// Corpus returns a corpus's captures by subject, or skips the test if the
+// corpus is missing.
+func Corpus(tb testing.TB, name string) []capture.Subject[*capture.Capture] {
+	tb.Helper()
+	subjects, err := capture.ReadSubjects(tb.Context(), Path(tb, name), func(c *capture.Capture) (*capture.Capture, error) { return c, nil })
 	if err != nil {
 		tb.Fatal(err)
 	}
