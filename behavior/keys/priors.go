@@ -1,6 +1,10 @@
 package keys
 
-import "github.com/tacit/tacit/internal/signal"
+import (
+	"strings"
+
+	"github.com/tacit/tacit/internal/signal"
+)
 
 // The caps, in nats. A mismatch is worth less while the samples are too few to
 // show the owner's range.
@@ -42,8 +46,14 @@ func priors() map[string]signal.Calibration {
 		withTouches + plusMotion: {Bias: 3, Weights: []float64{-3.3}},
 	} {
 		all[scale] = untrained
-		all[scale+plusModel] = signal.Calibration{Bias: -0.6, Weights: []float64{0, 0.6, 0.2, 0.4, 1}}
-		all[scale+plusModel+plusCohort] = signal.Calibration{Bias: 0.1, Weights: []float64{0, 0.6, 0.2, 0.4, 1, -0.2, -0.1}}
+		// With no touches, everyone looks alike to a network that was trained on them.
+		alone := signal.Calibration{Weights: []float64{0, 0.6, 0.2, 0.4, 0}}
+		beside := signal.Calibration{Weights: []float64{0, 0.6, 0.2, 0.4, 0, 0, 0}}
+		if strings.HasPrefix(scale, withTouches) {
+			alone = signal.Calibration{Bias: -0.6, Weights: []float64{0, 0.6, 0.2, 0.4, 1}}
+			beside = signal.Calibration{Bias: 0.1, Weights: []float64{0, 0.6, 0.2, 0.4, 1, -0.2, -0.1}}
+		}
+		all[scale+plusModel], all[scale+plusModel+plusCohort] = alone, beside
 	}
 	return all
 }
