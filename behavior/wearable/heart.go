@@ -93,7 +93,7 @@ func (h Heart) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
 	return heart.cohort(h.model, people)
 }
 
-// Compare measures how usual the probe's readings are for the owner, and adds what a model makes of it.
+// Compare measures how usual the probe's readings are for the owner, against any cohort, beside PLDA and the SVM.
 func (h Heart) Compare(probe signal.Sample, own []signal.Sample, cohort signal.Cohort) (signal.Match, error) {
 	return heart.compare(h.model, probe, own, cohort)
 }

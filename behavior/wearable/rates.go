@@ -87,14 +87,10 @@ func likeRate(own [][]byte) func(probe []byte) float64 {
 // ratio returns the log-likelihood ratio of a value, given the owner's. It rounds
 // values to a fraction of the blur, and works each out once.
 func (q quantity) ratio(own []float64) func(x float64) float64 {
-	const (
-		// unseen is the share of the time in which the owner may be like anyone, as on an unusual day.
-		unseen = 0.5
-		// rarest, in deviations, keeps a value that nobody has, such as a sensor's fault, from proving the owner.
-		rarest = 2.5
-	)
+	// unseen is the share of the time in which the owner may be like anyone, as on an
+	// unusual day. A rare value, from a run or a sensor's fault, gains no more than that loses.
+	const unseen = 0.5
 	step, known := q.blur/4, map[int]float64{}
-	least := q.anyone.Prob(q.anyone.Mu + rarest*q.anyone.Sigma)
 	return func(x float64) float64 {
 		cell := int(math.Round(x / step))
 		if _, ok := known[cell]; !ok && len(own) > 0 {
@@ -105,7 +101,7 @@ func (q quantity) ratio(own []float64) func(x float64) float64 {
 				density += math.Exp(-z * z / 2)
 			}
 			density /= float64(len(own)) * q.blur * math.Sqrt(2*math.Pi)
-			known[cell] = math.Log(unseen + (1-unseen)*density/max(least, q.anyone.Prob(x)))
+			known[cell] = math.Log(min(1/unseen, unseen+(1-unseen)*density/q.anyone.Prob(x)))
 		}
 		return known[cell]
 	}

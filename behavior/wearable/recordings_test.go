@@ -21,7 +21,7 @@ import (
 func realBreaths(t *testing.T) (people [][][]float64) {
 	const headerBytes = 44
 	file := must(os.Open(capturetest.Path(t, "breath-nose")))
-	defer file.Close() //nolint:errcheck // only read
+	defer file.Close()
 	last := ""
 	for lines := json.NewDecoder(must(gzip.NewReader(file))); lines.More(); {
 		var c struct {

@@ -39,9 +39,10 @@ func (l Levels) Decibels() []float64 {
 
 const (
 	lowCoefficients, wholeCoefficients = 18, 40
-	// LowFeatures is how many features come from the low bands, and Features how many there are.
+	// LowFeatures is how many features come from the low bands.
 	LowFeatures = lowCoefficients + LowBands
-	Features    = lowCoefficients + wholeCoefficients + Bands
+	// Features is how many there are in all.
+	Features = lowCoefficients + wholeCoefficients + Bands
 	// neighbours is how many bands to each side a band is measured against.
 	neighbours = 4
 )

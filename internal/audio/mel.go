@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// Bands is the number of mel bands. The first LowBands end at 3.4 kHz, under
-	// what a recorder at 8 kHz filters away.
-	Bands    = 128
+	// Bands is the number of mel bands.
+	Bands = 128
+	// LowBands is how many end by 3.4 kHz, under what a recorder at 8 kHz filters away.
 	LowBands = 94
 	// A frame lasts 128 ms, and one starts every 32 ms.
 	frameSamples = 2048
