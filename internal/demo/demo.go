@@ -138,7 +138,7 @@ func (d *demo) options(db *store.Store, gateway string, log *slog.Logger) (login
 	}
 	settings := config.Default()
 	settings.Defaults.ReturnURLs = []string{d.public + donePath}
-	settings.Defaults.SampleApprovals = 0.01
+	settings.Defaults.SampleApprovals, settings.Defaults.Breath = 0.01, true
 	return login.Options{
 		Store: db, Config: settings, Engine: scoring.Shipped(), Sender: sms.NewWebhook(endpoint),
 		Countries: countries, PublicURL: public, Log: log,

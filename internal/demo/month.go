@@ -28,7 +28,7 @@ const (
 
 var (
 	numberForms = []string{"+447400%06d", "+447400%06d", "+447400%06d", "+4915123%06d", "+12015%06d", "+34612%06d"}
-	attacks     = []scene{scenes[2], scenes[2], scenes[3], scenes[4], thiefAtHome}
+	attacks     = []scene{scenes[2], scenes[2], scenes[3], scenes[4], scenes[5]}
 	payees      = []string{"Lettings Ltd", "City Energy", "Savings account", "Garage Services", "Quick Coin Exchange"}
 )
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/api/wire"
+	"github.com/tacit/tacit/internal/simulate"
 )
 
 // enrolmentDays is one more than the nine logins that a place needs.
@@ -17,7 +18,12 @@ func (d *demo) play(ctx context.Context) error {
 	d.printf("Tacit demo at %s. Every customer, recording and SMS here is simulated.\n\n", d.bank.URL)
 	customers := make([]*customer, len(scenes))
 	for i := range customers {
-		customers[i] = d.cast.newCustomer()
+		c := d.cast.newCustomer()
+		c.habits = simulate.Habits{Typist: simulate.Pecker, Swiper: simulate.Dragger}
+		if i == 0 || i == len(scenes)-1 { // the two that are at home have a watch and an earpiece
+			c.habits.Wearer, c.start.AudioConsent = &simulate.Athlete, new(true)
+		}
+		customers[i] = c
 	}
 	for day := enrolmentDays; day > 0; day-- {
 		d.behind.Store(int64(time.Duration(day) * 24 * time.Hour))

@@ -2,6 +2,7 @@ package login
 
 import (
 	"cmp"
+
 	"github.com/tacit/tacit/environment/carrier"
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/assertion"
