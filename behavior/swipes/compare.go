@@ -18,6 +18,14 @@ const readyStrokes = readySamples * enoughStrokes
 
 func (n counts) few() bool { return n.probe < enoughStrokes || n.own < readyStrokes }
 
+// suffix ends the name of a scale for few strokes.
+func (n counts) suffix() string {
+	if n.probe == 1 {
+		return oneSuffix
+	}
+	return fewSuffix
+}
+
 // confidence rises to 1 as both sides come to have enough strokes.
 func (n counts) confidence() float64 {
 	return min(1, float64(n.probe)/enoughStrokes) * math.Sqrt(min(1, float64(n.own)/readyStrokes))
@@ -48,7 +56,7 @@ func (g Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.
 		return match, err
 	}
 	if n.few() {
-		match.Scale += fewSuffix
+		match.Scale += n.suffix()
 		floats.Scale(n.confidence(), match.Features)
 	}
 	return match, nil

@@ -16,6 +16,7 @@ const (
 	modelScale  = "model"
 	cohortScale = "model+cohort"
 	fewSuffix   = "/few"
+	oneSuffix   = "/one"
 )
 
 // neutralCosine says nothing either way, on another day.
@@ -55,11 +56,13 @@ var (
 // until calibration finds that they should.
 func priors() map[string]signal.Calibration {
 	const hand, screen, cosine = 0.5, 2, 3
-	return map[string]signal.Calibration{
-		plainScale:             {Weights: []float64{hand, screen}},
-		plainScale + fewSuffix: {Weights: []float64{hand, screen}},
-		modelScale:             {Weights: []float64{hand, cosine, 0, 0}},
-		modelScale + fewSuffix: {Weights: []float64{hand, cosine}},
-		cohortScale:            {Weights: []float64{hand, cosine, 0, 0, 0}},
+	all := map[string]signal.Calibration{
+		plainScale:  {Weights: []float64{hand, screen}},
+		modelScale:  {Weights: []float64{hand, cosine, 0, 0}},
+		cohortScale: {Weights: []float64{hand, cosine, 0, 0, 0}},
 	}
+	for _, suffix := range []string{fewSuffix, oneSuffix} {
+		all[plainScale+suffix], all[modelScale+suffix] = all[plainScale], signal.Calibration{Weights: []float64{hand, cosine}}
+	}
+	return all
 }

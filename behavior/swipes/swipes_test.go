@@ -59,7 +59,7 @@ func TestFewStrokesCountForLess(t *testing.T) {
 			t.Errorf("one stroke scores %v and six %v, or %v against one sample", sign*a, sign*b, sign*c)
 		}
 		s, cohort := trained()
-		if m := must(s.Compare(one, own, cohort)); m.Scale != "model/few" || !strings.Contains(s.Explain(m, 0), "over one stroke") {
+		if m := must(s.Compare(one, own, cohort)); m.Scale != "model/one" || !strings.Contains(s.Explain(m, 0), "over one stroke") {
 			t.Errorf("one stroke is on the scale %s: %s", m.Scale, s.Explain(m, 0))
 		}
 	}
