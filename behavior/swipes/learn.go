@@ -11,7 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/signal"
 )
 
-var recipe = vector.Recipe{Shrink: 0.25, Independent: 3, Judge: vector.Forest, Select: 40}
+var recipe = vector.Recipe{Shrink: 0.3, Judge: vector.Forest, Select: 40}
 
 // parameters are what is learnt from a population, as it is stored.
 type parameters struct {
