@@ -66,7 +66,12 @@ func TestStrokesAddUpOverASession(t *testing.T) {
 	if trust := s.is("active").Trust; trust <= fusion.SessionStart {
 		t.Errorf("the owner's strokes left trust at %g", trust)
 	}
-	for i := 0; i < 80 && stroke(simulate.Flicker).Status == "active"; i++ {
+	for range 60 {
+		stroke(simulate.Flicker)
+	}
+	s.is("active") // untrained swipes are too weak to lock alone
+	for range 4 {
+		s.send(b.World.Touch(&evidence.Evidence{Device: s.Phone}, simulate.Habits{Typist: simulate.Thumber, Swiper: simulate.Flicker}))
 	}
 	s.is("locked")
 }

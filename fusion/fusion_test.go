@@ -88,3 +88,14 @@ func TestTrustGate(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAllowanceNeverRewardsWorseEvidence(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		score := rapid.Float64Range(-6, 6)
+		weak, other, better := score.Draw(t, "weak"), score.Draw(t, "other"), rapid.Float64Range(0, 2).Draw(t, "better")
+		sum := func(weak, other float64) float64 { return weak + other + Allowance(weak, max(0, other)) }
+		if now := sum(weak, other) - 1e-9; sum(weak+better, other) < now || sum(weak, other+better) < now || weak < 0 && now > other {
+			t.Fatalf("the sum is %v", now)
+		}
+	})
+}

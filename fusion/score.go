@@ -33,3 +33,12 @@ func Rarity(times, logins int) float64 {
 	share := (float64(times) + unseenCount) / (float64(logins) + 2*unseenCount)
 	return min(0, math.Log(share/ordinaryShare))
 }
+
+// weakMargin, with a known device and ordinary trust, covers the typing of nine
+// in ten real owners a week after they enrolled.
+const weakMargin = 1.3
+
+// Allowance is how much of the weak signals' sum against the owner is forgiven, given
+// the sum of what other learnt signals scored in the owner's favour. Without it, three
+// owners in ten would be stepped up on a device that gives nothing else.
+func Allowance(weak, favour float64) float64 { return max(0, min(-weak, weakMargin-favour)) }

@@ -31,10 +31,15 @@ var strangers = [...]fusion.Gate{
 	Revoked: {Name: fusion.GateRevokedDevice, Reason: "This device has been revoked."},
 }
 
-// Judge scores a device's standing. Every device but a known one is a gate.
-func Judge(s Standing) (fusion.Finding, []fusion.Gate) {
+// Judge scores a device's standing. Every device but a known one is a gate. A
+// known one also carries the login's fusion.Allowance, so that the signals add up to its score.
+func Judge(s Standing, allowance float64) (fusion.Finding, []fusion.Gate) {
 	if s == Known {
-		return fusion.Scored(Name, knownScore, "The owner has used this device before."), nil
+		reason := "The owner has used this device before."
+		if allowance > 0 {
+			reason += " On it, some difference in typing, swipes or wearables is put down to the day."
+		}
+		return fusion.Scored(Name, knownScore+allowance, reason), nil
 	}
 	return fusion.Scored(Name, strangerScore, strangers[s].Reason), []fusion.Gate{strangers[s]}
 }

@@ -35,6 +35,7 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 		c.Findings, c.Gates = append(c.Findings, f), append(c.Gates, gates...)
 	}
 
+	var weak, favour float64
 	for i, s := range e.scorers {
 		verdict, err := s.judge(o.readings[i], v)
 		if err == nil {
@@ -49,9 +50,14 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 		if s.conduct {
 			c.Conduct += verdict.compared
 		}
+		if s.weak {
+			weak += verdict.compared
+		} else {
+			favour += max(0, verdict.compared)
+		}
 	}
 	if standing := p.standing(o.device.ID); p.enrolled || standing == device.Revoked {
-		add(device.Judge(standing))
+		add(device.Judge(standing, fusion.Allowance(weak, favour)))
 	} else {
 		add(fusion.Abstained(device.Name, noProfile), nil)
 	}

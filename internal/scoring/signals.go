@@ -21,20 +21,20 @@ type listing struct {
 	conduct bool
 	// continuous is set if the signal also judges the windows of a session.
 	continuous bool
-	// decisive is set if one window's score can move a session's trust. The scores
-	// of the other continuous signals must first add up.
-	decisive bool
+	// weak is set if the signal often misjudges an owner on another day. Its scores
+	// must add up before they move a session's trust, or stop a login by themselves.
+	weak bool
 }
 
 // listed holds every learnt signal, in the order in which they are reported.
 var listed = []listing{
 	{signal: pickup.Signal{}, reads: device.Motion, conduct: true},
 	{signal: place.Signal{}, reads: device.WiFi | device.Location},
-	{signal: gait.Signal{}, conduct: true, continuous: true, decisive: true},
-	{signal: keys.Signal{}, continuous: true},
-	{signal: swipes.Signal{}, continuous: true},
-	{signal: wearable.Heart{}, continuous: true},
-	{signal: wearable.Breath{}, continuous: true},
+	{signal: gait.Signal{}, conduct: true, continuous: true},
+	{signal: keys.Signal{}, continuous: true, weak: true},
+	{signal: swipes.Signal{}, continuous: true, weak: true},
+	{signal: wearable.Heart{}, continuous: true, weak: true},
+	{signal: wearable.Breath{}, continuous: true, weak: true},
 }
 
 // Signals returns every learnt signal.

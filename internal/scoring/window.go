@@ -36,10 +36,10 @@ func (e *Engine) Watch(p *Profile, recorded *evidence.Evidence, memory *Memory) 
 			w.Fault, finding = true, fusion.Abstained(s.Name, fmt.Sprintf("The %s signal failed: %v.", s.Name, err))
 		}
 		w.Findings, w.Replay, w.Score = append(w.Findings, finding), w.Replay || repeats, plus(w.Score, finding.Score)
-		if s.decisive {
-			w.Decisive = plus(w.Decisive, finding.Score)
-		} else {
+		if s.weak {
 			w.Weak = plus(w.Weak, finding.Score)
+		} else {
+			w.Decisive = plus(w.Decisive, finding.Score)
 		}
 	}
 	memory.note(o.prints())
