@@ -61,7 +61,7 @@ func (p Pace) Move(trust, score float64) float64 {
 const (
 	// leanMemory is the share of the lean that outlasts each score. Scores of one sitting
 	// err together, so a slight bias must never add up to a fall, however long it lasts.
-	leanMemory = 0.75
+	leanMemory = 0.7
 	// A lean of leanAgainst is a fall, and one of leanFor a match.
 	leanAgainst, leanFor = -3, 1.5
 	// DoubtfulLean is the lean at which windows stop teaching.

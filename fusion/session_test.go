@@ -31,7 +31,7 @@ func TestWeakScoresAddUpButASlightBiasNeverDoes(t *testing.T) {
 		}
 		return windows
 	}
-	if strong, slight := windowsToLock(-1.5), windowsToLock(-0.7); strong != 6 || slight != 1000 {
-		t.Errorf("scores of -1.5 lock after %d windows, and scores of -0.7 after %d", strong, slight)
+	if strong, slight := windowsToLock(-1.5), windowsToLock(-0.89); strong != 6 || slight != 1000 {
+		t.Errorf("scores of -1.5 lock after %d windows, and scores of -0.89 after %d", strong, slight)
 	}
 }

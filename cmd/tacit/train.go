@@ -67,7 +67,7 @@ type progressLine struct {
 }
 
 func (p *progressLine) show(signal string, share float64) {
-	if line := fmt.Sprintf("%s: training the network, %3.0f%%", signal, 100*share); line != p.shown {
+	if line := fmt.Sprintf("%s: training, %3.0f%%", signal, 100*share); line != p.shown {
 		fmt.Fprintf(p.out, "\r%-*s", len(p.shown), line)
 		p.shown = line
 	}

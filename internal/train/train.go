@@ -214,10 +214,10 @@ func fitSignal(ctx context.Context, s signal.Signal, people population, kept []b
 func describeLearning(parameters, kept []byte, people int) string {
 	switch {
 	case len(kept) > 0:
-		return "kept the network of the model that it started from"
+		return "kept what the model that it started from had learnt"
 	case len(parameters) > 0:
-		return fmt.Sprintf("trained a network of %d kB on %d people", len(parameters)/1000, people)
+		return fmt.Sprintf("learnt %d kB of parameters from %d people", len(parameters)/1000, people)
 	default:
-		return "too little data to train a network"
+		return "too little data to learn a scorer"
 	}
 }
