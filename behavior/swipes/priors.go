@@ -66,3 +66,6 @@ func priors() map[string]signal.Calibration {
 	}
 	return all
 }
+
+// firmness holds calibration near the priors until there are some hundreds of people.
+const firmness = 20

@@ -53,6 +53,7 @@ func (Signal) Traits() signal.Traits {
 		LearningFloor: learningFloor,
 		Ceiling:       ceiling,
 		Priors:        priors(),
+		Firmness:      firmness,
 	}
 }
 

@@ -16,6 +16,9 @@ import (
 // Path returns where a corpus's captures are, or skips the test if they are missing.
 func Path(tb testing.TB, name string) string {
 	tb.Helper()
+	if testing.Short() {
+		tb.Skip("real recordings take long")
+	}
 	_, here, _, _ := runtime.Caller(0)
 	root := filepath.Join(filepath.Dir(here), "..", "..", "..")
 	path := filepath.Join(root, "..", "shared", "corpora", name, "captures.jsonl.gz")
