@@ -673,7 +673,7 @@ components:
         audio_consent:
           type: boolean
           x-go-type-skip-optional-pointer: false
-          description: "`true` records the customer's standing consent to recordings of their breathing, and needs `breath: true` in the tenant's configuration. `false` withdraws it."
+          description: "`true` records the customer's standing consent to recordings of their breathing, and needs `breath: true` in the tenant's configuration. `false` withdraws it, and deletes what was learnt from them."
         audio_consent_wording: {type: string, maxLength: 2000, description: "The words that the customer agreed to. It needs `audio_consent: true`."}
         learn: {type: boolean, default: true, x-go-type-skip-optional-pointer: false, description: "`false` keeps this login from teaching the profile."}
         purpose:
@@ -731,7 +731,7 @@ components:
       properties:
         consent: {type: boolean, x-go-type: "*bool"}
         consent_wording: {type: string, maxLength: 2000, description: The words that the customer was shown.}
-        audio_consent: {type: boolean, enum: [true], x-go-type: "*bool", description: "The customer also agrees to recordings of their breathing. It needs `breath: true` in the tenant's configuration."}
+        audio_consent: {type: boolean, x-go-type: "*bool", description: "`true` agrees to recordings of breathing too, and needs `breath: true` in the tenant's configuration. `false` refuses them for this login."}
         audio_consent_wording: {type: string, maxLength: 2000, description: The words that the customer was shown about audio.}
 
     Verdict: {type: string, enum: [genuine, fraud, unsure], description: "Only an analyst can be `unsure`, which leaves the profile as the decision left it."}
@@ -1159,7 +1159,7 @@ components:
           required: [t, bpm]
           properties:
             t: {type: array, items: {type: number}}
-            bpm: {type: array, items: {type: number}}
+            bpm: {type: array, items: {type: number}, description: "Beats a minute, from 1 to 300."}
         breath:
           type: object
           additionalProperties: false

@@ -44,6 +44,9 @@ func TestBreathNeedsTheTenantAndTheCustomerAndIsNeverKept(t *testing.T) {
 	}
 	b.Start(nil).Post("evidence", `{"breath":{"wav":"AAAA"}}`).Is(422)
 	b.Start(JSON{"audio_consent": false}).Post("evidence", breath).Refused(403, "no-consent")
+	if c.Feedback(&wire.Verification{ID: v.ID}, wire.VerdictGenuine); c.Samples("breath") != 0 {
+		t.Error("a breath outlasted the consent to it")
+	}
 }
 
 func TestStrokesAddUpOverASession(t *testing.T) {
@@ -60,7 +63,14 @@ func TestStrokesAddUpOverASession(t *testing.T) {
 	if first := named(stroke(simulate.Dragger).Signals, "swipes"); first.Score != nil || !strings.Contains(first.Reason, "carried over") {
 		t.Errorf("one stroke gave %+v", first)
 	}
-	for range 39 {
+	for range 3 {
+		stroke(simulate.Dragger)
+	}
+	learnt := s.Samples("swipes")
+	if s.send(b.World.Swipe(simulate.Flicker, s.Phone, 0, 4)); learnt != 9 || s.Samples("swipes") != learnt {
+		t.Errorf("the owner's strokes left %d samples, and a stranger's %d", learnt, s.Samples("swipes"))
+	}
+	for range 36 {
 		stroke(simulate.Dragger)
 	}
 	if trust := s.is("active").Trust; trust <= fusion.SessionStart {

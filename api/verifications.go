@@ -100,7 +100,7 @@ func (a *api) consent(c *call) error {
 	general, audio := login.Answer{Given: body.Consent, Wording: body.ConsentWording}, login.Answer{Given: body.AudioConsent, Wording: body.AudioConsentWording}
 	if err := cmp.Or(
 		checkAnswer("consent", general), checkAnswer("audio_consent", audio),
-		unless(audio.Given == nil || *audio.Given, "audio_consent", "can only be true here; the bank withdraws it"),
+		unless(*general.Given || audio.Given == nil || !*audio.Given, "audio_consent", "needs consent: true beside it"),
 	); err != nil {
 		return err
 	}

@@ -493,7 +493,7 @@ type ConsentGivenBy string
 
 // ConsentRequest defines model for ConsentRequest.
 type ConsentRequest struct {
-	// AudioConsent The customer also agrees to recordings of their breathing. It needs `breath: true` in the tenant's configuration.
+	// AudioConsent `true` agrees to recordings of breathing too, and needs `breath: true` in the tenant's configuration. `false` refuses them for this login.
 	AudioConsent *bool `json:"audio_consent,omitempty,omitzero"`
 
 	// AudioConsentWording The words that the customer was shown about audio.
@@ -714,7 +714,7 @@ type StartRequest struct {
 	// AppHash The Android app's hash for the SMS Retriever API.
 	AppHash string `json:"app_hash,omitempty,omitzero"`
 
-	// AudioConsent `true` records the customer's standing consent to recordings of their breathing, and needs `breath: true` in the tenant's configuration. `false` withdraws it.
+	// AudioConsent `true` records the customer's standing consent to recordings of their breathing, and needs `breath: true` in the tenant's configuration. `false` withdraws it, and deletes what was learnt from them.
 	AudioConsent *bool `json:"audio_consent,omitempty"`
 
 	// AudioConsentWording The words that the customer agreed to. It needs `audio_consent: true`.

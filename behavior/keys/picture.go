@@ -48,7 +48,7 @@ func (s Signal) Illustrate(_ *evidence.Evidence, probe signal.Sample, own []sign
 		}
 		traces.Panels = append(traces.Panels, panel)
 	}
-	caption := fmt.Sprintf("%d keys were typed%s. Each line is one code's presses, from least to most.", len(typed.presses), typed.posture)
+	caption := fmt.Sprintf("%d keys were typed%s. Each line is one code, with its values sorted rather than in the order typed. Compare the lines' heights.", len(typed.presses), typed.posture)
 	if len(earlier) == 0 {
 		caption += " The profile has no other typing of this kind."
 	}

@@ -46,7 +46,7 @@ var scenes = []scene{
 		return w.Touch(w.Login(w.Vary(simulate.Unhurried, c.unsteadiness), c.phone, c.home), c.habits)
 	}},
 	{"The owner travelling", wire.VerdictGenuine, func(w *simulate.World, c *customer) *evidence.Evidence {
-		return w.Touch(w.Login(simulate.Unhurried, c.phone, c.away), c.habits)
+		return w.Login(simulate.Unhurried, c.phone, c.away) // the code is filled in for them
 	}},
 	{"A SIM swap: the code arrives on a stranger's phone", wire.VerdictFraud, func(w *simulate.World, _ *customer) *evidence.Evidence {
 		return w.Touch(w.Login(simulate.Hasty, w.Phone(), w.Place(51.75, -1.26)), w.Habits())

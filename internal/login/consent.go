@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tacit/tacit/behavior/wearable"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/refusal"
@@ -13,8 +14,8 @@ import (
 
 // What is recorded when the caller does not pass on the words that the customer saw.
 const (
-	bankWording     = "The bank stated that the customer has agreed to the collection of motion, surroundings and typing for fraud checks."
-	customerWording = "The customer agreed on their device to the collection of motion, surroundings and typing for fraud checks."
+	bankWording     = "The bank stated that the customer has agreed to the collection of motion, surroundings, typing, swipes and any heart rate for fraud checks."
+	customerWording = "The customer agreed on their device to the collection of motion, surroundings, typing, swipes and any heart rate for fraud checks."
 	audioWording    = "The customer has agreed to recordings of their breathing being analysed for fraud checks. The audio is not kept."
 )
 
@@ -50,7 +51,7 @@ func (st *step) mayCollect(recorded *evidence.Evidence) error {
 	case recorded.Breath == nil:
 	case !st.settings.Breath:
 		return refusal.New(refusal.NoConsent, "breath is off for this tenant; leave it out, or set breath: true in the configuration file")
-	case st.v.User.AudioConsent == nil && (st.v.OfferedAudio == nil || !offerStands(st.v)):
+	case st.v.AudioWithheld, st.v.User.AudioConsent == nil && (st.v.OfferedAudio == nil || !offerStands(st.v)):
 		return refusal.New(refusal.NoConsent, "audio needs a consent of its own; leave out breath, or give audio_consent")
 	}
 	return nil
@@ -71,15 +72,21 @@ func (st *step) mayAskForAudio(audio Answer) error {
 }
 
 // noteBankConsent records the bank's word. A refusal of evidence holds for this
-// verification alone. One of audio withdraws that consent, which costs the customer nothing.
+// verification alone. One of audio withdraws that consent, and what was learnt under it.
 func (st *step) noteBankConsent(general, audio Answer) error {
 	user := st.v.User
 	st.v.Withheld = general.no()
 	user.Consent = general.record(user.Consent, st.now, "bank", bankWording)
-	if user.AudioConsent = audio.record(user.AudioConsent, st.now, "bank", audioWording); audio.no() {
-		user.AudioConsent = nil
+	if user.AudioConsent = audio.record(user.AudioConsent, st.now, "bank", audioWording); !audio.no() || user.AudioConsent == nil {
+		return st.mayAskForAudio(audio)
 	}
-	return st.mayAskForAudio(audio)
+	profile, err := st.tx.Profile(user)
+	if err != nil {
+		return err
+	}
+	user.AudioConsent = nil
+	profile.Unlearn(wearable.Breath{}.Traits().Name)
+	return st.tx.SaveProfile(user, profile)
 }
 
 // Consent records the customer's answers on the device. Whoever holds the token
@@ -91,7 +98,7 @@ func (s *Service) Consent(ctx context.Context, c Caller, id string, general, aud
 			return err
 		}
 		st.v.Offered, st.v.OfferedAudio = general.record(nil, st.now, "customer", customerWording), audio.record(nil, st.now, "customer", audioWording)
-		if st.v.Withheld = general.no(); st.v.Withheld {
+		if st.v.Withheld, st.v.AudioWithheld = general.no(), audio.no(); st.v.Withheld {
 			return st.tx.DropUploads(st.v)
 		}
 		return nil

@@ -168,3 +168,13 @@ func (p *Profile) strike(o *Observation, offence fusion.Offence) {
 	p.strikes = append(p.strikes, strike{o.key, fusion.Strike{Time: o.time, Offence: offence}})
 	p.trimStrikes(o.time)
 }
+
+// Unlearn removes everything that one signal has kept.
+func (p *Profile) Unlearn(signalName string) {
+	for i := range p.lessons {
+		l := &p.lessons[i]
+		l.notes = slices.DeleteFunc(l.notes, func(n note) bool { return n.signal == signalName })
+		l.prints = slices.DeleteFunc(l.prints, func(f fingerprint) bool { return f.signal == signalName })
+	}
+	p.unlearnt = slices.DeleteFunc(p.unlearnt, func(s sighted) bool { return s.signal == signalName })
+}

@@ -79,7 +79,10 @@ const teachingWindows = 3
 func (e *Engine) Extend(p *Profile, loginID string, w *Window, memory *Memory) bool {
 	i := slices.IndexFunc(p.lessons, func(l lesson) bool { return l.key == keyOf(loginID) })
 	more, _ := w.observed.lesson()
-	more.notes = slices.DeleteFunc(more.notes, func(n note) bool { return n.absent || memory.count(n.signal) >= teachingWindows })
+	more.notes = slices.DeleteFunc(more.notes, func(n note) bool {
+		unlike := func(f fusion.Finding) bool { return f.Name == n.signal && f.Score != nil && *f.Score < 0 }
+		return n.absent || memory.count(n.signal) >= teachingWindows || slices.ContainsFunc(w.Findings, unlike)
+	})
 	if i < 0 || len(more.notes) == 0 {
 		return false
 	}

@@ -60,6 +60,8 @@ type Private struct {
 	Learn bool `cbor:",omitzero"`
 	// Withheld is set if the bank or the customer said no to evidence for this login.
 	Withheld bool `cbor:",omitzero"`
+	// AudioWithheld is set if the customer refused audio on the device.
+	AudioWithheld bool `cbor:",omitzero"`
 	// Offered and OfferedAudio are consent given on the device, which takes effect with the right code.
 	Offered      *Consent `cbor:",omitzero"`
 	OfferedAudio *Consent `cbor:",omitzero"`

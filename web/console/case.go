@@ -146,7 +146,7 @@ func (p *casePage) Summary() string {
 	case len(d.Gates) > 0:
 		return "A step-up: a gate applied, which rules out approval whatever the score."
 	case d.Outcome == fusion.StepUp && !d.Deniable:
-		return "A step-up: the score is too low to approve, but behaviour is not strongly against the owner."
+		return "A step-up: the score is too low to approve, but it takes an unlike pickup or walk to deny."
 	case d.Outcome == fusion.StepUp:
 		return "A step-up: the score is too low to approve, and behaviour is unlike the owner's."
 	case d.Profile == fusion.None:

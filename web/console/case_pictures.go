@@ -82,7 +82,7 @@ func drawTraces(t *signal.Traces) *tracesDrawing {
 	}
 	for _, panel := range t.Panels {
 		ys, least, most := heights(6, 94, append([][]float64{panel.Probe}, panel.Own...)...)
-		drawn := panelDrawing{Name: panel.Name, Range: signed(least) + " to " + signed(most) + " " + panel.Unit, Probe: polyline(ys[0])}
+		drawn := panelDrawing{Name: panel.Name, Range: span(least, most) + " " + panel.Unit, Probe: polyline(ys[0])}
 		for _, own := range ys[1:] {
 			drawn.Others = append(drawn.Others, polyline(own))
 		}
@@ -182,4 +182,12 @@ func distance(metres float64) string {
 	default:
 		return fmt.Sprintf("%.0f km", metres/1000)
 	}
+}
+
+// span words a range, with signs only if it goes below zero.
+func span(least, most float64) string {
+	if least < 0 {
+		return signed(least) + " to " + signed(most)
+	}
+	return fmt.Sprintf("%.1f to %.1f", least, most)
 }
