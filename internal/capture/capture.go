@@ -31,7 +31,8 @@ type Capture struct {
 	Labels   map[string]any     `json:"labels,omitzero"`
 	Evidence *evidence.Evidence `json:"evidence"`
 	// Claims lists the subjects that a probe is scored against.
-	Claims []string `json:"claims,omitzero"`
+	Claims   []string `json:"claims,omitzero"`
+	Standing Standing `json:"-"`
 }
 
 // maxLineBytes is four times the most evidence that a verification may carry.

@@ -15,10 +15,10 @@ type Subject[T any] struct {
 	Recordings []T
 }
 
-// ReadSubjects reduces each capture at path and groups the results by subject,
+// ReadSubjects reduces each capture of a source and groups the results by subject,
 // in order of first appearance. Every line needs a subject, and an id, if it has
 // one, that the subject has not used before.
-func ReadSubjects[T any](ctx context.Context, path string, reduce func(*Capture) (T, error)) ([]Subject[T], error) {
+func ReadSubjects[T any](ctx context.Context, source Source, reduce func(*Capture) (T, error)) ([]Subject[T], error) {
 	type identity struct{ subject, id string }
 	type reduced struct {
 		identity
@@ -28,14 +28,7 @@ func ReadSubjects[T any](ctx context.Context, path string, reduce func(*Capture)
 	var all []reduced
 	var subjects []Subject[T]
 	index, seen := map[string]int{}, map[identity]bool{}
-	work := func(c *Capture) (reduced, error) {
-		if c.Subject == "" {
-			return reduced{}, errors.New("the line has no subject")
-		}
-		recording, err := reduce(c)
-		return reduced{identity{c.Subject, c.ID}, c.Order, recording}, err
-	}
-	err := ReadFile(ctx, path, work, func(r reduced) error {
+	keep := func(r reduced) error {
 		if r.id != "" && seen[r.identity] {
 			return fmt.Errorf("the subject %q already has a capture with the id %q", r.subject, r.id)
 		}
@@ -46,12 +39,20 @@ func ReadSubjects[T any](ctx context.Context, path string, reduce func(*Capture)
 		}
 		all = append(all, r)
 		return nil
+	}
+	err := source.Each(ctx, func(c *Capture) (func() error, error) {
+		if c.Subject == "" {
+			return nil, errors.New("the line has no subject")
+		}
+		recording, err := reduce(c)
+		r := reduced{identity{c.Subject, c.ID}, c.Order, recording}
+		return func() error { return keep(r) }, err
 	})
 	if err != nil {
 		return nil, err
 	}
 	if len(all) == 0 {
-		return nil, fmt.Errorf("%s holds no captures", path)
+		return nil, fmt.Errorf("%s holds no captures", source)
 	}
 	slices.SortStableFunc(all, func(a, b reduced) int { return cmp.Compare(a.order, b.order) })
 	for _, r := range all {

@@ -63,7 +63,7 @@ func Score[R, P any](ctx context.Context, recipe Recipe[R, P], enrolPath, probes
 }
 
 func enrol[R, P any](ctx context.Context, recipe Recipe[R, P], path string) (map[string]P, error) {
-	people, err := capture.ReadSubjects(ctx, path, func(c *capture.Capture) (R, error) { return recipe.Extract(c), nil })
+	people, err := capture.ReadSubjects(ctx, capture.File(path), func(c *capture.Capture) (R, error) { return recipe.Extract(c), nil })
 	if err != nil {
 		return nil, err
 	}

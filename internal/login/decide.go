@@ -82,12 +82,7 @@ func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 }
 
 func scored(v *store.Verification, uploads *store.Uploads) scoring.Login {
-	recorded := uploads.Evidence()
-	if recorded != nil && recorded.Breath != nil && (v.AudioWithheld || v.User.AudioConsent == nil) { // withdrawn since the upload
-		silent := *recorded
-		recorded, silent.Breath = &silent, nil
-	}
-	return scoring.Login{ID: v.ID, Time: v.Decided, Evidence: recorded}
+	return scoring.Login{ID: v.ID, Time: v.Decided, Evidence: uploads.Consented(v)}
 }
 
 // withCircumstances adds what is known of the number, which counts with or without a profile.

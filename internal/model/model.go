@@ -27,6 +27,9 @@ const (
 // runs on its priors, with no cohort.
 type Model struct {
 	Signals map[string]Fit `cbor:"signals,omitempty"`
+	// Tenant is set if the model was fitted to a live database. It is the hash that
+	// only that installation gives that tenant, so the model serves no other.
+	Tenant string `cbor:"tenant,omitempty"`
 }
 
 // Fit is what training found for one signal.
@@ -35,6 +38,11 @@ type Fit struct {
 	Parameters []byte `cbor:"parameters,omitempty"`
 	// Cohorts holds, for each kind, the data of other people's samples, by person.
 	Cohorts map[string][][][]byte `cbor:"cohorts,omitempty"`
+	// Members names, in a tenant's model, whose samples each of Cohorts' people are:
+	// the user's ref, in hexadecimal.
+	Members map[string][]string `cbor:"members,omitempty"`
+	// Discount is the share of the signal's score that other signals have already said.
+	Discount float64 `cbor:"discount,omitempty"`
 	// Calibrations holds the fitted calibration of each scale.
 	Calibrations map[string]signal.Calibration `cbor:"calibrations,omitempty"`
 }

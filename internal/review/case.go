@@ -224,7 +224,7 @@ func (s *Service) readEvidence(tx *store.Tx, d *Dossier) error {
 	}
 	uploads, err := tx.Uploads(v)
 	if err == nil {
-		d.Evidence = uploads.Evidence()
+		d.Evidence = uploads.Consented(v)
 	}
 	return err
 }

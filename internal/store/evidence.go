@@ -41,6 +41,17 @@ func (u *Uploads) Evidence() *evidence.Evidence {
 	return whole
 }
 
+// Consented is Evidence without a breath whose consent has been withdrawn since it was sent.
+func (u *Uploads) Consented(v *Verification) *evidence.Evidence {
+	whole := u.Evidence()
+	if whole == nil || whole.Breath == nil || !v.AudioWithheld && v.User.AudioConsent != nil {
+		return whole
+	}
+	silent := *whole
+	silent.Breath = nil
+	return &silent
+}
+
 // Key returns the hash of the device key that vouches for the whole, or "".
 // Anyone with the token can add to the device's layer, so that one decides.
 func (u *Uploads) Key() string {
@@ -86,4 +97,16 @@ func (tx *Tx) DropUploads(v *Verification) error {
 // DropUserUploads deletes the evidence of all of a user's verifications.
 func (tx *Tx) DropUserUploads(u *User) error {
 	return tx.exec(`DELETE FROM evidence WHERE verification_id IN (SELECT id FROM verifications WHERE user_ref = ?)`, []byte(u.Ref))
+}
+
+// WithEvidence returns a tenant's verifications whose evidence is kept, oldest first, from just after an id.
+func (tx *Tx) WithEvidence(t *Tenant, after string, most int) ([]*Verification, error) {
+	return tx.verifications(`JOIN evidence e ON e.verification_id = v.id WHERE e.verification_id > ? AND +v.tenant_id = ?
+		ORDER BY e.verification_id LIMIT ?`, after, t.ID, most)
+}
+
+// CountWithEvidence counts all that WithEvidence would give.
+func (tx *Tx) CountWithEvidence(t *Tenant) (n int, err error) {
+	err = tx.get(`SELECT count(*) FROM evidence e JOIN verifications v ON v.id = e.verification_id WHERE +v.tenant_id = ?`, []any{t.ID}, &n)
+	return n, err
 }

@@ -102,3 +102,6 @@ func (tx *Tx) tenantsWhere(condition string, args ...any) ([]*Tenant, error) {
 	}
 	return tenants, err
 }
+
+// ModelMark is what marks a model as this tenant's, in this installation alone.
+func (t *Tenant) ModelMark() string { return hex.EncodeToString(t.Ref("model", "")) }

@@ -61,7 +61,7 @@ type Options struct {
 func read(ctx context.Context, signals []signal.Signal, paths []string, only map[string]string) ([]capture.Subject[recording], error) {
 	var all []capture.Subject[recording]
 	for _, path := range paths {
-		subjects, err := capture.ReadSubjects(ctx, path, func(c *capture.Capture) (recording, error) {
+		subjects, err := capture.ReadSubjects(ctx, capture.File(path), func(c *capture.Capture) (recording, error) {
 			r := recording{c.Session, make([][]signal.Sample, len(signals))}
 			for label, want := range only {
 				if got, ok := c.Labels[label]; !ok || fmt.Sprint(got) != want {

@@ -32,7 +32,7 @@ func Path(tb testing.TB, name string) string {
 // corpus is missing.
 func Corpus(tb testing.TB, name string) []capture.Subject[*capture.Capture] {
 	tb.Helper()
-	subjects, err := capture.ReadSubjects(tb.Context(), Path(tb, name), func(c *capture.Capture) (*capture.Capture, error) { return c, nil })
+	subjects, err := capture.ReadSubjects(tb.Context(), capture.File(Path(tb, name)), func(c *capture.Capture) (*capture.Capture, error) { return c, nil })
 	if err != nil {
 		tb.Fatal(err)
 	}
