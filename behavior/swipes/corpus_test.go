@@ -174,7 +174,7 @@ func fit(t *testing.T, subjects []subject) (signal.Signal, signal.Cohort, map[st
 	if err := os.WriteFile(path, lines, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	m, _, err := train.Fit(t.Context(), &model.Model{}, []signal.Signal{swipes.Signal{}}, []string{path}, train.Options{})
+	m, _, err := train.Fit(t.Context(), &model.Model{}, []signal.Signal{swipes.Signal{}}, capture.Files(path), train.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

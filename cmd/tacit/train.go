@@ -9,6 +9,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 
+	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/model"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/train"
@@ -44,7 +45,7 @@ func (c *trainCommand) Run(ctx context.Context) error {
 		if isatty.IsTerminal(os.Stderr.Fd()) {
 			options.Progress = meter.show
 		}
-		fitted, report, err := train.Fit(ctx, base, signals, c.Captures, options)
+		fitted, report, err := train.Fit(ctx, base, signals, capture.Files(c.Captures...), options)
 		meter.erase()
 		for _, line := range report {
 			fmt.Fprintln(os.Stderr, line)

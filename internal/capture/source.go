@@ -14,6 +14,14 @@ type Source interface {
 // File is the path of a capture file.
 type File string
 
+// Files returns a source for each path.
+func Files(paths ...string) (sources []Source) {
+	for _, path := range paths {
+		sources = append(sources, File(path))
+	}
+	return sources
+}
+
 func (f File) String() string { return string(f) }
 
 // Each reads the file.

@@ -32,6 +32,7 @@ type scorer struct {
 	signal.Traits
 	cohorts      map[string]signal.Cohort
 	calibrations map[string]signal.Calibration
+	discount     float64
 }
 
 // Shipped returns the engine of the built-in model.
@@ -91,6 +92,9 @@ func (s *scorer) adopt(fit model.Fit) (err error) {
 		if !ok || len(c.Weights) != len(prior.Weights) || !finite(c.Apply(c.Weights)) {
 			return fmt.Errorf("its calibration %q is not one that this release can use; train it again", scale)
 		}
+	}
+	if s.discount = fit.Discount; !(s.discount >= 0 && s.discount <= 1) {
+		return fmt.Errorf("its discount, %v, is no share", s.discount)
 	}
 	s.calibrations = map[string]signal.Calibration{}
 	maps.Copy(s.calibrations, s.Priors)

@@ -128,7 +128,7 @@ func (s *scorer) compare(probe signal.Sample, own []signal.Sample) (signal.Match
 	if !ok {
 		return match, 0, fmt.Errorf("there is no calibration %q", match.Scale)
 	}
-	score := calibration.Apply(match.Features)
+	score := (1 - s.discount) * calibration.Apply(match.Features)
 	if !finite(score) {
 		return match, 0, fmt.Errorf("its score is %v", score)
 	}

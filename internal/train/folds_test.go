@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/model"
 	"github.com/tacit/tacit/internal/signal"
 )
@@ -40,7 +41,7 @@ func (m memory) Compare(probe signal.Sample, own []signal.Sample, _ signal.Cohor
 func TestCalibrationUsesPeopleLeftOutOfLearning(t *testing.T) {
 	var shares []float64
 	o := Options{Progress: func(_ string, share float64) { shares = append(shares, share) }}
-	m, _, err := Fit(t.Context(), &model.Model{}, []signal.Signal{memory{}}, []string{heights(t, 9)}, o)
+	m, _, err := Fit(t.Context(), &model.Model{}, []signal.Signal{memory{}}, capture.Files(heights(t, 9)), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +56,7 @@ func TestCalibrationUsesPeopleLeftOutOfLearning(t *testing.T) {
 func TestParametersOfTheBaseAreKept(t *testing.T) {
 	base := &model.Model{Signals: map[string]model.Fit{"height": {Parameters: []byte{80}}}}
 	path := heights(t, 3)
-	m, _, err := Fit(t.Context(), base, []signal.Signal{memory{}}, []string{path, path}, Options{})
+	m, _, err := Fit(t.Context(), base, []signal.Signal{memory{}}, capture.Files(path, path), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,7 +68,7 @@ func TestParametersOfTheBaseAreKept(t *testing.T) {
 
 func TestCautionKeepsAShareOfThePrior(t *testing.T) {
 	score := func(caution float64) float64 {
-		m, _, err := Fit(t.Context(), &model.Model{}, []signal.Signal{height{}}, []string{heights(t, 30)}, Options{Caution: caution})
+		m, _, err := Fit(t.Context(), &model.Model{}, []signal.Signal{height{}}, capture.Files(heights(t, 30)), Options{Caution: caution})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -4,6 +4,7 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,11 +21,11 @@ type recording struct {
 	samples [][]signal.Sample
 }
 
-// take is one sample, with the subject and the sitting that it came from.
+// take is one sample, with the number and name of the subject, and the sitting, that it came from.
 type take struct {
 	signal.Sample
-	subject int
-	session string
+	subject       int
+	name, session string
 }
 
 // person is one subject's samples of one kind, in order.
@@ -53,20 +54,32 @@ type Options struct {
 	Caution float64
 	// Only holds labels that a capture must have, with these values, to be used.
 	Only map[string]string
+	// Keep, if set, picks the subjects that are used. It must be safe for concurrent use.
+	Keep func(subject string) bool
+	// Members has the model name the subjects of its cohorts, so that they can be taken out again.
+	Members bool
 	// Progress, if set, is told the share of a signal's learning that is done.
 	Progress func(signal string, share float64)
 }
 
-// read returns the subjects of each file in turn.
-func read(ctx context.Context, signals []signal.Signal, paths []string, only map[string]string) ([]capture.Subject[recording], error) {
+// uses reports whether a capture is to be learnt from.
+func (o Options) uses(c *capture.Capture) bool {
+	for label, want := range o.Only {
+		if got, ok := c.Labels[label]; !ok || fmt.Sprint(got) != want {
+			return false
+		}
+	}
+	return c.Standing == capture.Confirmed && (o.Keep == nil || o.Keep(c.Subject))
+}
+
+// read returns the subjects of each source in turn.
+func read(ctx context.Context, signals []signal.Signal, sources []capture.Source, o Options) ([]capture.Subject[recording], error) {
 	var all []capture.Subject[recording]
-	for _, path := range paths {
-		subjects, err := capture.ReadSubjects(ctx, capture.File(path), func(c *capture.Capture) (recording, error) {
+	for _, source := range sources {
+		subjects, err := capture.ReadSubjects(ctx, source, func(c *capture.Capture) (recording, error) {
 			r := recording{c.Session, make([][]signal.Sample, len(signals))}
-			for label, want := range only {
-				if got, ok := c.Labels[label]; !ok || fmt.Sprint(got) != want {
-					return r, nil
-				}
+			if !o.uses(c) {
+				return r, nil
 			}
 			for i, s := range signals {
 				if !s.Traits().Untrained {
@@ -83,13 +96,16 @@ func read(ctx context.Context, signals []signal.Signal, paths []string, only map
 	return all, nil
 }
 
-// Fit returns base with the signals fitted to the captures at paths, and a report
-// in lines. Subjects of different files are different people. Parameters that base
+// ErrTooLittle means that no signal could be fitted.
+var ErrTooLittle = errors.New("too little data to fit any signal")
+
+// Fit returns base with the signals fitted to the captures of the sources, and a report
+// in lines. Subjects of different sources are different people. Parameters that base
 // has learnt are kept. A signal with too little data stays as it is in base; it is
 // an error if every signal that can be trained does. The same input always gives
 // the same model.
-func Fit(ctx context.Context, base *model.Model, signals []signal.Signal, paths []string, o Options) (*model.Model, []string, error) {
-	subjects, err := read(ctx, signals, paths, o.Only)
+func Fit(ctx context.Context, base *model.Model, signals []signal.Signal, sources []capture.Source, o Options) (*model.Model, []string, error) {
+	subjects, err := read(ctx, signals, sources, o)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -118,7 +134,11 @@ func Fit(ctx context.Context, base *model.Model, signals []signal.Signal, paths 
 		}
 	}
 	if trainable > 0 && trained == 0 {
-		return nil, report, fmt.Errorf("%s has too little data to fit any signal", strings.Join(paths, " with "))
+		names := make([]string, len(sources))
+		for i, source := range sources {
+			names[i] = source.String()
+		}
+		return nil, report, fmt.Errorf("%s has %w", strings.Join(names, " with "), ErrTooLittle)
 	}
 	return fitted, report, nil
 }
@@ -129,7 +149,7 @@ func peopleByKind(subjects []capture.Subject[recording], signalIndex int) popula
 		own := map[string]person{}
 		for _, r := range subject.Recordings {
 			for _, sample := range r.samples[signalIndex] {
-				own[sample.Kind] = append(own[sample.Kind], take{sample, number, r.session})
+				own[sample.Kind] = append(own[sample.Kind], take{sample, number, subject.Name, r.session})
 			}
 		}
 		for kind, takes := range own {
@@ -149,7 +169,7 @@ const (
 
 func fitSignal(ctx context.Context, s signal.Signal, people population, kept []byte, o Options) (model.Fit, []string, error) {
 	traits := s.Traits()
-	fit := model.Fit{Cohorts: map[string][][][]byte{}, Calibrations: map[string]signal.Calibration{}}
+	fit := model.Fit{Cohorts: map[string][][][]byte{}, Members: map[string][]string{}, Calibrations: map[string]signal.Calibration{}}
 	if len(people) == 0 {
 		return fit, []string{"too little data: no capture gave a sample"}, nil
 	}
@@ -183,6 +203,11 @@ func fitSignal(ctx context.Context, s signal.Signal, people population, kept []b
 				data[i] = sample.Data
 			}
 			fit.Cohorts[kind], size = append(fit.Cohorts[kind], data), size+len(data)
+		}
+		if o.Members {
+			for _, member := range spread(people[kind], cohortSamples) {
+				fit.Members[kind] = append(fit.Members[kind], member[0].name)
+			}
 		}
 		report = append(report, fmt.Sprintf("cohort for %s: %d samples from %d people", kind, size, len(cohort)))
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/model"
 	"github.com/tacit/tacit/internal/signal"
@@ -61,7 +62,7 @@ func heights(t *testing.T, people int) string {
 }
 
 func fit(t *testing.T, people int) (*model.Model, []string, error) {
-	return Fit(t.Context(), &model.Model{}, []signal.Signal{height{}}, []string{heights(t, people)}, Options{})
+	return Fit(t.Context(), &model.Model{}, []signal.Signal{height{}}, capture.Files(heights(t, people)), Options{})
 }
 
 func TestFit(t *testing.T) {
@@ -119,5 +120,20 @@ func TestCalibrationFindsTheLikelihoodRatio(t *testing.T) {
 	all.firmness = 200
 	if firm, err := all.calibrate(prior); err != nil || math.Abs(firm.Weights[0]-prior.Weights[0]) > 0.05 {
 		t.Errorf("a firm prior gives %+v, %v", firm, err)
+	}
+}
+
+func TestSignalsThatSayTheSameThingShareOneWeight(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 3))
+	draw := func(mean float64) (rows [][]float64) {
+		for range 3000 {
+			twice := 2 * (mean + rng.NormFloat64())
+			rows = append(rows, []float64{twice, twice, 2 * (mean + rng.NormFloat64()), 0})
+		}
+		return rows
+	}
+	d, err := Discounts(draw(1), draw(-1), 500)
+	if err != nil || math.Abs(d[0]-0.5) > 0.1 || math.Abs(d[1]-0.5) > 0.1 || d[2] > 0.1 || d[3] != 0 {
+		t.Errorf("got %.2f, %v", d, err)
 	}
 }
