@@ -34,6 +34,8 @@ const (
 	// evenLikeness is the likeness that owners and people elsewhere in the same
 	// building reach about equally often, in a shopping centre and a library.
 	evenLikeness = 0.25
+	// sureLikeness is more than any of 15,000 scans from a library's other floor reached.
+	sureLikeness = 0.85
 	// persistentScans is how many scans an address must be in to count. Most
 	// Bluetooth addresses change every quarter of an hour.
 	persistentScans = 3
@@ -107,7 +109,8 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, _ signal.Cohort)
 	if hasCompanion(now.bluetooth, known) {
 		f[featureCompanion] = 1
 	}
-	return signal.Match{Kind: kind, Scale: kind, Features: f, Detail: d}, nil
+	doubtful := d.places > 0 && d.likeness < sureLikeness || f[featureNetwork] < 0 || f[featureFar] > 0
+	return signal.Match{Kind: kind, Scale: kind, Features: f, Doubtful: doubtful, Detail: d}, nil
 }
 
 func decodeAll(samples []signal.Sample) (scans []scan, err error) {

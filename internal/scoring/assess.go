@@ -14,7 +14,12 @@ import (
 type Assessment struct {
 	Decision fusion.Decision
 	observed *Observation
+	// doubted names the signals whose samples only a verdict may teach.
+	doubted []string
 }
+
+// vouchingConduct is the score at which behaviour answers for a doubtful sample: nearly three to one.
+const vouchingConduct = 1
 
 const noProfile = "Nothing has been learnt about this user yet."
 
@@ -36,6 +41,7 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 	}
 
 	var weak, favour float64
+	var doubted []string
 	for i, s := range e.scorers {
 		verdict, err := s.judge(o.readings[i], v)
 		if err == nil {
@@ -49,6 +55,9 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 		add(verdict.Finding, nil)
 		if s.conduct {
 			c.Conduct += verdict.compared
+		}
+		if verdict.doubtful {
+			doubted = append(doubted, s.Name)
 		}
 		if s.weak {
 			weak += verdict.compared
@@ -69,11 +78,15 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 		c.Gates = append(c.Gates, o.doubts...)
 	}
 
+	if c.Conduct >= vouchingConduct {
+		doubted = nil
+	}
+
 	if e.only != "" {
 		c.Findings = slices.DeleteFunc(c.Findings, func(f fusion.Finding) bool { return f.Name != e.only })
 		c.Gates = slices.DeleteFunc(c.Gates, func(g fusion.Gate) bool { return g.Name != fusion.GateSignalFault })
 	}
-	return &Assessment{Decision: policy.Decide(c), observed: o}
+	return &Assessment{Decision: policy.Decide(c), observed: o, doubted: doubted}
 }
 
 func (o *Observation) trust(p *Profile, learnt int) (fusion.Finding, []fusion.Gate) {

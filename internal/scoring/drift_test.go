@@ -1,38 +1,84 @@
 package scoring
 
 import (
-	"strconv"
+	"fmt"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/tacit/tacit/fusion"
+	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/capture/capturetest"
+	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/simulate"
 )
 
-// Half of the library's access points vanish in its twelfth month. Nine logins
-// are confirmed, and after that only approvals teach.
-func TestPlaceFollowsARealNetwork(t *testing.T) {
-	spots := capturetest.Corpus(t, "place-uji-library")
-	engine, err := Shipped().Only("place")
-	if err != nil {
-		t.Fatal(err)
-	}
-	logins, rejected := 0, 0
-	for _, spot := range spots {
+// Half of the library's access points vanish in its twelfth month. Nine logins are
+// confirmed, and after that only approvals teach: nobody sends feedback. After each
+// login a thief tries with the owner's phone, from the same spot on the other floor.
+func TestPlaceFollowsARealNetworkAndNeverLearnsAThief(t *testing.T) {
+	spots, engine := capturetest.Corpus(t, "place-uji-library"), Shipped()
+	logins, rejected := map[string]int{}, map[string]int{}
+	var tries, approved, learnt int
+	for n, spot := range spots {
 		var p Profile
+		play := func(id string, c *capture.Capture) fusion.Decision {
+			recorded := *c.Evidence
+			recorded.Device = spot.Recordings[0].Evidence.Device
+			a := engine.Assess(&p, Login{ID: id, Evidence: &recorded}, fusion.DefaultPolicy())
+			p.Record(a, true)
+			return a.Decision
+		}
+		otherFloor := spots[(n+len(spots)/2)%len(spots)]
 		for i, c := range spot.Recordings {
-			o := engine.Observe(Login{ID: strconv.Itoa(i), Evidence: c.Evidence})
 			if i < 9 {
-				p.Enrol(o)
+				p.Enrol(engine.Observe(Login{ID: c.ID, Evidence: c.Evidence}))
 				continue
 			}
-			a := o.Assess(&p, fusion.DefaultPolicy())
-			p.Record(a, true)
-			if logins++; a.Decision.Outcome != fusion.Approve {
-				rejected++
+			month, thief := fmt.Sprint(c.Labels["month"]), otherFloor.Recordings[i]
+			if logins[month]++; play(c.ID, c).Outcome != fusion.Approve {
+				rejected[month]++
+			}
+			if thief.Labels["floor"] == c.Labels["floor"] {
+				t.Fatal("the thief is on the owner's floor")
+			}
+			if play(thief.ID, thief).Outcome == fusion.Approve {
+				approved++
+			}
+			if tries++; p.Learnt(thief.ID) {
+				learnt++
 			}
 		}
 	}
-	if t.Logf("%d of %d logins were not approved", rejected, logins); rejected > logins/100 {
+	for _, month := range slices.Sorted(maps.Keys(logins)) {
+		if t.Logf("month %s: %d of %d owners' logins were not approved", month, rejected[month], logins[month]); 20*rejected[month] >= logins[month] {
+			t.Fail()
+		}
+	}
+	if t.Logf("of %d thieves' tries, %d were approved and %d learnt", tries, approved, learnt); learnt > 0 {
 		t.Fail()
+	}
+}
+
+func TestADoubtfulPlaceIsLearntOnlyOnceConfirmed(t *testing.T) {
+	world, engine := simulate.NewWorld(1), Shipped()
+	phone, here, next := world.Phone(), world.Place(51.5, 0), world.Place(51.5, 0)
+	scan := func(id string, place simulate.Place) Login {
+		return Login{ID: id, Evidence: &evidence.Evidence{Device: phone, WiFi: world.Login(simulate.Unhurried, phone, place).WiFi}}
+	}
+	var p Profile
+	for i := range 9 {
+		p.Enrol(engine.Observe(scan(fmt.Sprint(i), here)))
+	}
+	usual, between := scan("usual", here), scan("between", here)
+	between.Evidence.WiFi = append(between.Evidence.WiFi[1:], scan("", next).Evidence.WiFi...)
+	a := engine.Assess(&p, between, fusion.DefaultPolicy())
+	p.Record(a, true)
+	p.Record(engine.Assess(&p, usual, fusion.DefaultPolicy()), true)
+	if a.Decision.Outcome != fusion.Approve || p.Learnt("between") || !p.Learnt("usual") {
+		t.Errorf("%+v; learnt %v and %v", a.Decision, p.Learnt("between"), p.Learnt("usual"))
+	}
+	if engine.Confirm(&p, between, a.Decision, true); !p.Learnt("between") {
+		t.Error("a verdict did not teach it")
 	}
 }

@@ -33,6 +33,8 @@ func (s *scorer) scope(user, device history) history {
 type verdict struct {
 	fusion.Finding
 	compared float64
+	// doubtful is set if a signal that is ready found a probe to be signal.Match.Doubtful.
+	doubtful bool
 }
 
 // judge scores one signal's reading, and notes in the view the motion that it used.
@@ -57,6 +59,7 @@ func (s *scorer) judge(r reading, v *view) (_ verdict, err error) {
 
 	var sum float64
 	var sentences []string
+	var doubtful bool
 	probes := s.unscored(r.samples, v.scored)
 	if len(probes) == 0 {
 		return verdict{Finding: fusion.Abstained(s.Name, "Another signal has already scored this motion.")}, nil
@@ -71,7 +74,7 @@ func (s *scorer) judge(r reading, v *view) (_ verdict, err error) {
 		if err != nil {
 			return verdict{}, err
 		}
-		sum += score
+		sum, doubtful = sum+score, doubtful || match.Doubtful && held >= s.Ready
 		sentences = append(sentences, s.signal.Explain(match, fusion.Cap(score, floor, s.Ceiling)))
 	}
 	if len(sentences) == 0 {
@@ -85,7 +88,7 @@ func (s *scorer) judge(r reading, v *view) (_ verdict, err error) {
 	if shortfall < 0 {
 		sentences = append(sentences, reason)
 	}
-	return verdict{fusion.Scored(s.Name, max(s.Floor, compared+shortfall), strings.Join(slices.Compact(sentences), " ")), compared}, nil
+	return verdict{fusion.Scored(s.Name, max(s.Floor, compared+shortfall), strings.Join(slices.Compact(sentences), " ")), compared, doubtful}, nil
 }
 
 // unscored returns the probes without the motion that has been scored already. One

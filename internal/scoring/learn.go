@@ -17,7 +17,7 @@ func (p *Profile) Record(a *Assessment, mayTeach bool) {
 		p.strike(o, fusion.Denied)
 	case fusion.Approve:
 		if mayTeach {
-			p.teach(o)
+			p.teach(o, a.doubted...)
 		}
 	}
 	// A replay's original is remembered already.
@@ -54,6 +54,7 @@ func (p *Profile) confirm(o *Observation, decided fusion.Decision, mayTeach bool
 		d.introducer, d.disowned, d.banned = o.key, false, false
 	}
 	if teaches {
+		p.restore(o)
 		p.teach(o)
 	}
 }
@@ -86,7 +87,9 @@ func (e *Engine) Reopen(p *Profile, l Login, decided fusion.Decision, mayTeach b
 	if d := p.install(o.device.ID); d != nil && d.introducer == o.key {
 		p.release(d, decided.Gated(fusion.GateRevokedDevice))
 	}
-	p.Record(&Assessment{Decision: decided, observed: o}, mayTeach)
+	again := o.Assess(p, fusion.DefaultPolicy())
+	again.Decision = decided
+	p.Record(again, mayTeach)
 }
 
 // release takes a device's introducer away. One that the introducer had
@@ -122,8 +125,17 @@ func (p *Profile) introduce(o *Observation) *install {
 }
 
 // teach adds the login's lesson at its place in time, unless it is there already.
-func (p *Profile) teach(o *Observation) {
+// It leaves out the doubted signals' samples, and the whole lesson if there are no others.
+func (p *Profile) teach(o *Observation, doubted ...string) {
 	l, teaches := o.lesson()
+	if len(doubted) > 0 {
+		for i := range l.notes {
+			if slices.Contains(doubted, l.notes[i].signal) {
+				l.notes[i].data = nil
+			}
+		}
+		teaches = slices.ContainsFunc(l.notes, func(n note) bool { return len(n.data) > 0 })
+	}
 	if !teaches || p.learnt(o.key) {
 		return
 	}
@@ -139,6 +151,22 @@ func (p *Profile) teach(o *Observation) {
 		p.trimDevices(l.device)
 	}
 	p.trimLessons(o.engine.scorers)
+}
+
+// restore gives a login's lesson back the samples that it lacks, now that they are confirmed.
+func (p *Profile) restore(o *Observation) {
+	whole, _ := o.lesson()
+	for i := range p.lessons {
+		if l := &p.lessons[i]; l.key == o.key {
+			for j, n := range whole.notes[:min(len(whole.notes), len(l.notes))] {
+				if kept := &l.notes[j]; len(kept.data) == 0 && kept.signal == n.signal && kept.kind == n.kind {
+					kept.data = n.data
+				}
+			}
+			p.trimLessons(o.engine.scorers)
+			return
+		}
+	}
 }
 
 func (p *Profile) taughtBy(deviceID string) bool {

@@ -115,6 +115,9 @@ type Match struct {
 	Scale string
 	// Features are the measurements that calibration weighs.
 	Features []float64
+	// Doubtful is set if the probe could well be an impostor's, however it scores.
+	// Learning it would let the next one in, so an approval alone does not teach it.
+	Doubtful bool
 	// Detail is whatever else the signal's Explain needs.
 	Detail any
 }
