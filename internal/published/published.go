@@ -60,6 +60,9 @@ type Recording struct {
 	surroundings *evidence.Evidence
 }
 
+// At returns the recording as if it were made in the surroundings of another.
+func (r Recording) At(home Recording) Recording { return Recording{r.movement, home.surroundings} }
+
 // Profile is a registered user.
 type Profile struct {
 	behaviour   *behaviourModel
