@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/mattn/go-isatty"
-
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/model"
 	"github.com/tacit/tacit/internal/scoring"
@@ -41,10 +39,8 @@ func (c *trainCommand) Run(ctx context.Context) error {
 		base = model.Shipped()
 	}
 	return writeOutput(c.Out, c.Captures, func(out io.Writer) error {
-		options, meter := train.Options{Seed: c.Seed, Caution: c.Caution, Only: c.Only}, progressLine{out: os.Stderr}
-		if isatty.IsTerminal(os.Stderr.Fd()) {
-			options.Progress = meter.show
-		}
+		options, meter := train.Options{Seed: c.Seed, Caution: c.Caution, Only: c.Only}, meter{}
+		options.Progress = meter.show
 		fitted, report, err := train.Fit(ctx, base, signals, capture.Files(c.Captures...), options)
 		meter.erase()
 		for _, line := range report {
@@ -59,23 +55,4 @@ func (c *trainCommand) Run(ctx context.Context) error {
 		}
 		return err
 	})
-}
-
-// progressLine is a line of a terminal that is written over as training goes on.
-type progressLine struct {
-	out   io.Writer
-	shown string
-}
-
-func (p *progressLine) show(signal string, share float64) {
-	if line := fmt.Sprintf("%s: training, %3.0f%%", signal, 100*share); line != p.shown {
-		fmt.Fprintf(p.out, "\r%-*s", len(p.shown), line)
-		p.shown = line
-	}
-}
-
-func (p *progressLine) erase() {
-	if p.shown != "" {
-		fmt.Fprintf(p.out, "\r%*s\r", len(p.shown), "")
-	}
 }

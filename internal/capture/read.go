@@ -63,12 +63,20 @@ func Read[T any](ctx context.Context, r io.Reader, work func(*Capture) (T, error
 
 // ReadFile is Read on the file at path, which its errors name.
 func ReadFile[T any](ctx context.Context, path string, work func(*Capture) (T, error), emit func(T) error) error {
+	return readFile(ctx, path, nil, work, emit)
+}
+
+func readFile[T any](ctx context.Context, path string, progress func(float64), work func(*Capture) (T, error), emit func(T) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if err := Read(ctx, file, work, emit); err != nil {
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if err := Read(ctx, &counter{Reader: file, size: info.Size(), progress: progress}, work, emit); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil

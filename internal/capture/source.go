@@ -26,7 +26,7 @@ func (f File) String() string { return string(f) }
 
 // Each reads the file.
 func (f File) Each(ctx context.Context, work func(*Capture) (func() error, error)) error {
-	return ReadFile(ctx, string(f), work, func(emit func() error) error { return emit() })
+	return Watched{File: f}.Each(ctx, work)
 }
 
 // Standing is how sure it is that a capture's subject made it.
