@@ -22,6 +22,7 @@ type commands struct {
 	Audit         auditCommand         `cmd:"" help:"Work with the console's audit log."`
 	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret that signs a webhook."`
 	Train         trainCommand         `cmd:"" help:"Fit a population model to a capture file."`
+	Eval          evalCommand          `cmd:"" help:"Measure accuracy on a capture file, or on a tenant's own logins."`
 	Score         scoreCommand         `cmd:"" help:"Score probes against enrolled subjects, offline."`
 }
 

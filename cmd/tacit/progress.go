@@ -26,7 +26,7 @@ func (m *meter) show(step string, share float64) {
 	if m.bar == nil || step != m.step || done < m.done {
 		m.erase()
 		m.bar = progressbar.NewOptions(meterSteps, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(step),
-			progressbar.OptionSetWidth(30), progressbar.OptionThrottle(100*time.Millisecond))
+			progressbar.OptionSetWidth(30), progressbar.OptionSetRenderBlankState(true), progressbar.OptionThrottle(100*time.Millisecond))
 	}
 	m.step, m.done = step, done
 	_ = m.bar.Set(done) // a terminal that cannot be written to stops no work

@@ -3,18 +3,34 @@ package capture
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 )
 
 // Select returns the captures of a source that keep, which may run on several at once, accepts.
-func Select(source Source, keep func(*Capture) bool) Source { return selection{source, keep} }
-
-type selection struct {
-	Source
-	keep func(*Capture) bool
+func Select(source Source, keep func(*Capture) bool) Source {
+	return selection{source, keep, source.String()}
 }
 
+// Labelled returns the captures of a source that have all these labels.
+func Labelled(source Source, labels map[string]string) Source {
+	name := source.String()
+	for _, label := range slices.Sorted(maps.Keys(labels)) {
+		name += fmt.Sprintf(" with %s=%s", label, labels[label])
+	}
+	return selection{source, func(c *Capture) bool { return c.Has(labels) }, name}
+}
+
+type selection struct {
+	source Source
+	keep   func(*Capture) bool
+	name   string
+}
+
+func (s selection) String() string { return s.name }
+
 func (s selection) Each(ctx context.Context, work func(*Capture) (func() error, error)) error {
-	return s.Source.Each(ctx, func(c *Capture) (func() error, error) {
+	return s.source.Each(ctx, func(c *Capture) (func() error, error) {
 		if !s.keep(c) {
 			return func() error { return nil }, nil
 		}

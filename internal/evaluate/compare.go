@@ -36,7 +36,7 @@ func Compare(current, candidate *Results) Comparison {
 	candidate = candidate.among(current.People)
 	a, b := current.contest(decisionColumn, staged), candidate.contest(decisionColumn, staged)
 	c := Comparison{People: len(current.People), Verdict: TooFew}
-	if !a.enough(true) || !a.enough(false) || !b.enough(true) || !b.enough(false) {
+	if !a.decisive() || !b.decisive() {
 		return c
 	}
 	c.Current, c.Candidate, c.Verdict = summarise(a), summarise(b), Same

@@ -11,10 +11,12 @@ import (
 	"github.com/tacit/tacit/fusion"
 )
 
-// A figure needs this many people, and this many trials of each side that it counts.
+// A figure needs MinTrials of each side that it counts, from FigurePeople. A threshold
+// or a verdict, which will be acted on, needs MinPeople.
 const (
-	MinPeople = 10
-	MinTrials = 20
+	FigurePeople = 5
+	MinPeople    = 10
+	MinTrials    = 20
 )
 
 // resamples is how often the people are drawn again for an interval.
@@ -63,7 +65,13 @@ func (r *Results) contest(column int, keep func(*Trial) bool) (c contest) {
 // enough reports whether the owners' side, or the impostors', has the people and trials for a figure.
 func (c contest) enough(genuine bool) bool {
 	people, trials := c.size(genuine)
-	return people >= MinPeople && trials >= MinTrials
+	return people >= FigurePeople && trials >= MinTrials
+}
+
+// decisive reports whether both sides have the people and trials to act on.
+func (c contest) decisive() bool {
+	people, _ := c.size(true)
+	return people >= MinPeople && c.enough(true) && c.enough(false)
 }
 
 func (c contest) size(genuine bool) (people, trials int) {

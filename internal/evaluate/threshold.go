@@ -20,8 +20,7 @@ func (r *Results) Threshold(stepUpRate float64) (approve, falseAccepts float64, 
 	}
 	slices.Sort(scores)
 	stopped := int(stepUpRate * float64(len(scores)))
-	c := r.contest(decisionColumn, staged)
-	if !c.enough(true) || !c.enough(false) || stopped < 1 || stopped >= len(scores) || math.IsInf(scores[stopped], -1) {
+	if !r.contest(decisionColumn, staged).decisive() || stopped < 1 || stopped >= len(scores) || math.IsInf(scores[stopped], -1) {
 		return 0, 0, false
 	}
 	approve = math.Floor(100*scores[stopped]) / 100
