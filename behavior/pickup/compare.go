@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tacit/tacit/behavior/vector"
 	"github.com/tacit/tacit/internal/signal"
 )
 
@@ -19,22 +20,30 @@ const (
 	rivals = 6
 )
 
-// cohort is other people's pickups, packed for each set of sensors.
-type cohort map[*sensors]*gallery
+// cohort is other people's pickups of one kind.
+type cohort struct {
+	// galleries holds them packed for each set of sensors.
+	galleries map[*sensors]*gallery
+	// model is what was learnt about the kind. If there is one, the views are focused.
+	model *vector.Model
+}
 
 // Cohort packs other people's templates into lanes.
-func (Signal) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
-	c := cohort{accelOnly: {}, withGyro: {}}
+func (g Signal) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
+	c := &cohort{galleries: map[*sensors]*gallery{accelOnly: {}, withGyro: {}}}
 	var v views
 	for _, sample := range slices.Concat(people...) {
 		t := template(sample.Data)
 		if err := t.check(); err != nil {
 			return nil, err
 		}
-		for s, g := range c {
+		c.model = g.models[sample.Kind]
+		for s, packed := range c.galleries {
 			if s.in(t) {
-				v.load(t, s.channels)
-				g.add(&v)
+				if v.load(t, s.channels); c.model != nil {
+					v.focus(s.channels)
+				}
+				packed.add(&v)
 			}
 		}
 	}
@@ -45,7 +54,11 @@ func (Signal) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
 type workspace struct {
 	probe, other views
 	own          gallery
-	distances    []float64
+	distances    distances
+	// learnt is set if templates are to be measured and their views focused.
+	learnt bool
+	// measures holds those of each template that was loaded, one after another.
+	measures vector.Vector
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -61,21 +74,46 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Co
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 
+	c, _ := others.(*cohort)
+	hasCohort := c != nil && c.galleries[s].size() >= rivals
+	w.learnt, w.measures = hasCohort && c.model != nil, w.measures[:0]
+	w.load(&w.probe, probe.Data, s)
 	spread := w.enrol(own, s)
-	w.probe.load(probe.Data, s.channels)
-	w.distances = w.own.logDistances(w.distances[:0], &w.probe)
-	match := signal.Match{
-		Kind:     probe.Kind,
-		Scale:    s.scale,
-		Features: append(make([]float64, 0, 3), nearest(w.distances), spread),
-		Detail:   len(w.distances),
+	match := signal.Match{Kind: probe.Kind, Scale: s.scale, Detail: w.own.size()}
+	if w.learnt {
+		match.Scale = s.learntScale
+		match.Features, err = w.learntFeatures(spread, c.galleries[s], c.model)
+		return match, err
 	}
-	if c, _ := others.(cohort); c != nil && c[s].size() >= rivals {
-		w.distances = c[s].logDistances(w.distances[:0], &w.probe)
-		slices.Sort(w.distances)
-		match.Scale, match.Features = s.cohortScale, append(match.Features, stat.Mean(w.distances[:rivals], nil))
+	match.Features = append(make([]float64, 0, 3), nearest(w.distances.from(&w.own, &w.probe)), spread)
+	if hasCohort {
+		match.Scale, match.Features = s.cohortScale, append(match.Features, nearestRivals(w.distances.from(c.galleries[s], &w.probe)))
 	}
 	return match, nil
+}
+
+// learntFeatures returns the distance to the owner in each view, that to the cohort in
+// each view, the spread, and the cosine of the probe's measures with the owner's mean.
+func (w *workspace) learntFeatures(spread float64, others *gallery, model *vector.Model) ([]float64, error) {
+	features := make([]float64, 0, 2*viewCount+2)
+	w.distances.from(&w.own, &w.probe)
+	for view := range viewCount {
+		features = append(features, nearest(w.distances.in(view)))
+	}
+	w.distances.from(others, &w.probe)
+	for view := range viewCount {
+		features = append(features, nearestRivals(w.distances.in(view)))
+	}
+	measured := slices.Collect(slices.Chunk(w.measures, measureCount))
+	cosine, err := model.Cosines(measured[:1], []vector.Vector{vector.Mean(measured[1:])})
+	return append(append(features, spread), cosine...), err
+}
+
+func (w *workspace) load(v *views, t template, s *sensors) {
+	if v.load(t, s.channels); w.learnt {
+		w.measures = v.measure(w.measures, t, s.channels)
+		v.focus(s.channels)
+	}
 }
 
 // sharedSensors uses the gyroscope if the probe has it, and so do enough of the
@@ -110,11 +148,11 @@ func (w *workspace) enrol(own []signal.Sample, s *sensors) (spread float64) {
 		if !s.in(sample.Data) {
 			continue
 		}
-		w.other.load(sample.Data, s.channels)
-		if w.distances = w.own.logDistances(w.distances[:0], &w.other); len(w.distances) > 0 {
+		w.load(&w.other, sample.Data, s)
+		if earlier := w.distances.from(&w.own, &w.other); len(earlier) > 0 {
 			// The more templates one was measured against, the more it says about a probe.
-			weight := float64(len(w.distances))
-			sum, count = sum+weight*nearest(w.distances), count+weight
+			weight := float64(len(earlier))
+			sum, count = sum+weight*nearest(earlier), count+weight
 		}
 		w.own.add(&w.other)
 	}
@@ -129,4 +167,10 @@ func nearest(logDistances []float64) float64 {
 		sum += math.Exp((least - d) / softness)
 	}
 	return least - softness*math.Log(sum/float64(len(logDistances)))
+}
+
+// nearestRivals is the mean of the few least log distances, which it reorders.
+func nearestRivals(logDistances []float64) float64 {
+	slices.Sort(logDistances)
+	return stat.Mean(logDistances[:rivals], nil)
 }

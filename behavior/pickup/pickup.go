@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tacit/tacit/behavior/motion"
+	"github.com/tacit/tacit/behavior/vector"
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/signal"
 )
@@ -44,10 +45,13 @@ func recordings(e *evidence.Evidence) iter.Seq2[*evidence.Evidence, evidence.Kin
 }
 
 // Signal is the pickup signal.
-type Signal struct{}
+type Signal struct {
+	// models holds what a population taught about the measures of each kind.
+	models map[string]*vector.Model
+}
 
 var (
-	_ signal.Signal        = Signal{}
+	_ signal.Learner       = Signal{}
 	_ signal.Bordered      = Signal{}
 	_ signal.Fingerprinter = Signal{}
 )

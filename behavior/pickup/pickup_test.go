@@ -90,7 +90,7 @@ func TestUselessTracesAbstain(t *testing.T) {
 
 func TestTheOwnerOutscoresAnImpostorOnEveryScale(t *testing.T) {
 	scales := map[string]bool{}
-	for _, c := range []signal.Cohort{nil, cohortOf(t, 16)} {
+	for _, c := range []signal.Cohort{nil, cohortOf(t, 16), learntCohort(t, crowd(t, 16))} {
 		for _, noGyro := range []bool{false, true} {
 			for _, templates := range []int{1, readyTemplates, keptTemplates} {
 				own := scene{person: 1}.takes(t, templates)
@@ -265,6 +265,7 @@ func BenchmarkLogin(b *testing.B) {
 	var s Signal
 	e, own, cohort := scene{}.record(), scene{}.takes(b, 10), cohortOf(b, 64)
 	long, probe := scene{seconds: 60, hz: 200, onset: 47}.record(), sampleOf(b, e)
+	learnt := learntCohort(b, crowd(b, 16))
 	fresh, stored := s.Fingerprint(e)[0], s.Fingerprint(scene{take: 1}.record())[0]
 	for _, step := range []struct {
 		name string
@@ -275,6 +276,7 @@ func BenchmarkLogin(b *testing.B) {
 		{"extract_60s_200Hz", func() { s.Extract(long) }},
 		{"fingerprint", func() { s.Fingerprint(e) }},
 		{"compare", func() { _, _ = s.Compare(probe, own, cohort) }},
+		{"compare_learnt", func() { _, _ = s.Compare(probe, own, learnt) }},
 		{"replays", func() { s.Replays(fresh, stored) }},
 	} {
 		b.Run(step.name, func(b *testing.B) {

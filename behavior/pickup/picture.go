@@ -68,7 +68,7 @@ func (Signal) Illustrate(e *evidence.Evidence, probe signal.Sample, own []signal
 func nearestFirst(probe *views, own []signal.Sample, s *sensors) []template {
 	var w workspace
 	w.enrol(own, s)
-	distances := w.own.logDistances(nil, probe)
+	distances := w.distances.from(&w.own, probe)
 	var usable []template
 	var order []int
 	for _, sample := range own {

@@ -14,16 +14,16 @@ const (
 // sensors is a set of sensors that pickups are compared on. Distances differ
 // between the sets, so each has calibrations of its own.
 type sensors struct {
-	scale, cohortScale string
-	channels           int
+	scale, cohortScale, learntScale string
+	channels                        int
 	// typicalSpread is the log distance between two pickups by one person:
 	// halfway between real lifts of a phone and real turns of a wrist.
 	typicalSpread float64
 }
 
 var (
-	accelOnly = &sensors{scale: "accelerometer", cohortScale: "accelerometer+cohort", channels: 3, typicalSpread: 0}
-	withGyro  = &sensors{scale: "gyroscope", cohortScale: "gyroscope+cohort", channels: 6, typicalSpread: 0.35}
+	accelOnly = &sensors{scale: "accelerometer", cohortScale: "accelerometer+cohort", learntScale: "accelerometer+learnt", channels: 3, typicalSpread: 0}
+	withGyro  = &sensors{scale: "gyroscope", cohortScale: "gyroscope+cohort", learntScale: "gyroscope+learnt", channels: 6, typicalSpread: 0.35}
 )
 
 // in reports whether a template has these sensors.
@@ -43,5 +43,7 @@ func priors() map[string]signal.Calibration {
 		accelOnly.cohortScale: {Bias: 0.5, Weights: []float64{-4, 0.8, 3.2}},
 		withGyro.scale:        {Bias: 2.4, Weights: []float64{-3.5, 1.6}},
 		withGyro.cohortScale:  {Bias: 0.5, Weights: []float64{-4.5, 0.9, 3.6}},
+		accelOnly.learntScale: {Bias: 0.4, Weights: []float64{-1, -0.7, -2, 0.6, 0.7, 1.2, 0.9, 1.5}},
+		withGyro.learntScale:  {Bias: 0.7, Weights: []float64{-0.9, -0.7, -2, 0.4, 0.9, 1.1, 0.9, 2.2}},
 	}
 }

@@ -15,6 +15,10 @@ const (
 	// rhythmView is the slope of each axis at unit size: when it speeds and turns.
 	rhythmView
 	viewCount
+
+	// turnView takes the place of shapeView under a learnt model, whose measures
+	// already say what that does. It is the gyroscope, or else the accelerometer's slope.
+	turnView = shapeView
 )
 
 const (
@@ -30,6 +34,12 @@ const (
 	// closest is the least distance that counts, so that its log stays finite. Two
 	// real pickups are several times further apart.
 	closest = 0.03
+	// fadeFrames is how long the rhythm takes to fade in and out under a learnt model.
+	fadeFrames = 7
+	// quietTurn, in rad/s, keeps a slow turn from having its noise scaled up.
+	quietTurn = 0.1
+	// slopeWeight brings the accelerometer's slope to about the size of a turn.
+	slopeWeight = 1.5
 )
 
 // warp lets a part of the movement come up to 3/8 of its length early or late.
@@ -66,6 +76,28 @@ func (v *views) load(t template, channels int) {
 	}
 }
 
+// focus changes plain views to those of a learnt model. The ends of the rhythm fade,
+// since where a movement is cut is uncertain. A turn is cut to the root of its speed,
+// so that its direction counts for more than its peak.
+func (v *views) focus(channels int) {
+	force := &v[forceView]
+	for i := range viewFrames {
+		if fade := float32(min(i+2, viewFrames+1-i)) / fadeFrames; fade < 1 {
+			for c := range channels {
+				v[rhythmView][i][c] *= fade
+			}
+		}
+		var turn dtw.Frame
+		for c := range 3 {
+			if turn[c] = force[i][3+c]; channels == 3 {
+				turn[c] = slopeWeight * (force[min(i+1, viewFrames-1)][c] - force[max(i-1, 0)][c])
+			}
+		}
+		scale := 1 / sqrt(magnitude(turn[:3])+quietTurn)
+		v[turnView][i] = dtw.Frame{turn[0] * scale, turn[1] * scale, turn[2] * scale}
+	}
+}
+
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // gallery is a list of pickups packed into lanes.
@@ -85,20 +117,34 @@ func (g *gallery) add(v *views) {
 	}
 }
 
-// logDistances appends the probe's distance from each pickup: the mean of the
-// views' log distances.
-func (g *gallery) logDistances(dst []float64, probe *views) []float64 {
+// distances holds a probe's distance from each pickup of a gallery.
+type distances struct {
+	raw  []float32 // view after view
+	logs []float64
+}
+
+// from measures the probe from each pickup, and returns the means of the views' log distances.
+func (d *distances) from(g *gallery, probe *views) []float64 {
 	n := g.size()
-	byView := make([]float32, 0, viewCount*64)
+	d.raw, d.logs = d.raw[:0], d.logs[:0]
 	for view := range g {
-		byView = warp.Distances(byView, probe[view][:], &g[view])
+		d.raw = warp.Distances(d.raw, probe[view][:], &g[view])
 	}
 	for k := range n {
 		product := 1.0
 		for view := range viewCount {
-			product *= float64(max(byView[view*n+k], closest))
+			product *= float64(max(d.raw[view*n+k], closest))
 		}
-		dst = append(dst, math.Log(product)/viewCount)
+		d.logs = append(d.logs, math.Log(product)/viewCount)
 	}
-	return dst
+	return d.logs
+}
+
+// in returns the log distances that from found in one view. The next call overwrites them.
+func (d *distances) in(view int) []float64 {
+	n := len(d.logs)
+	for k, raw := range d.raw[view*n:][:n] {
+		d.logs[k] = math.Log(float64(max(raw, closest)))
+	}
+	return d.logs
 }
