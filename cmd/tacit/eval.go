@@ -105,10 +105,14 @@ func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err
 		if base.Tenant != "" {
 			logins.Keep = capture.Reserved
 		}
-		if found, err = c.measure(ctx, base, logins); err == nil && base.Tenant != "" {
+		if found, err = c.measure(ctx, base, logins); err != nil {
+			return err
+		}
+		found.Note("Radios are hashed for each user, so a thief elsewhere shares none with the owner. A neighbour would fare between the two thieves.")
+		if base.Tenant != "" {
 			found.Note("The model was fitted to this database, so only the fifth of users that fitting leaves out are tested.")
 		}
-		return err
+		return nil
 	})
 	return found, err
 }

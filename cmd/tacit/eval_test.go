@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tacit/tacit/api/wire"
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/capture/capturetest"
 	"github.com/tacit/tacit/internal/evaluate"
@@ -68,4 +70,19 @@ func TestEvalAgreesWithTheHarness(t *testing.T) {
 		})
 		agree(t, corpus, "place-library", testbed.Must(r.Report(t.Context(), 0)).Groups[0].Rows[0])
 	})
+}
+
+func TestEvalReadsTheLiveDatabase(t *testing.T) {
+	bed := testbed.New(t)
+	for i := range 3 {
+		customer := bed.Customer(5)
+		if i == 0 {
+			customer.Feedback(customer.Login(customer.AtHome(), wire.Approved), wire.Fraud)
+		}
+	}
+	found := testbed.Must((&evalCommand{Data: bed.Dir, Tenant: "acme", Enrol: 3, Probes: 20}).evaluate(t.Context()))
+	approved := func(s evaluate.Scenario) int { return found.Trials[s.String()][fusion.Approve] }
+	if found.People != 3 || approved(evaluate.Owner) != 6 || approved(evaluate.RealFraud) != 1 || approved(evaluate.ThiefAtHome) == 0 {
+		t.Errorf("%d people, with the trials %v", found.People, found.Trials)
+	}
 }

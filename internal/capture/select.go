@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Select returns the captures of a source that keep, which may run on several at once, accepts.
@@ -41,7 +43,7 @@ func (s selection) Each(ctx context.Context, work func(*Capture) (func() error, 
 // Has reports whether the capture has all these labels, with these values.
 func (c *Capture) Has(labels map[string]string) bool {
 	for label, want := range labels {
-		if got, ok := c.Labels[label]; !ok || fmt.Sprint(got) != want {
+		if got, ok := c.Labels[label]; !ok || norm.NFC.String(fmt.Sprint(got)) != norm.NFC.String(want) {
 			return false
 		}
 	}

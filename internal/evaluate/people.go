@@ -37,7 +37,7 @@ func readLogins(ctx context.Context, engine *scoring.Engine, source capture.Sour
 	subjects, err := capture.ReadSubjects(ctx, source, func(c *capture.Capture) (login, error) {
 		l := login{observed: recipe.Extract(c), paper: paper.keep(c), time: c.Time, session: c.Session, standing: c.Standing}
 		if c.Evidence.Capture != nil {
-			l.platform = c.Evidence.Capture.Platform
+			l.platform = plain(c.Evidence.Capture.Platform)
 		}
 		return l, nil
 	})

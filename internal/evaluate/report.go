@@ -17,6 +17,7 @@ type Report struct {
 	Source   string   `json:"source"`
 	Model    string   `json:"model"`
 	Settings Settings `json:"settings"`
+	Captures int      `json:"captures"`
 	People   int      `json:"people"`
 	// Trials counts the trials of each scenario, by outcome.
 	Trials map[string]map[fusion.Outcome]int `json:"trials"`
@@ -66,7 +67,7 @@ func (r *Results) Report(ctx context.Context, stepUpRate float64) (*Report, erro
 	p := r.Protocol
 	report := &Report{
 		Settings: Settings{p.Enrol, p.Probes, p.Rivals, p.Seed, p.Policy.Approve, p.Policy.Deny},
-		People:   len(r.People), Trials: map[string]map[fusion.Outcome]int{}, Notes: []string{},
+		Captures: r.Captures, People: len(r.People), Trials: map[string]map[fusion.Outcome]int{}, Notes: []string{},
 	}
 	for s := range RealFraud + 1 {
 		report.Trials[s.String()] = map[fusion.Outcome]int{fusion.Approve: 0, fusion.StepUp: 0, fusion.Deny: 0}
@@ -148,6 +149,9 @@ func (report *Report) noteLimits(r *Results) {
 	}
 	if len(r.People) < steadyPeople {
 		report.Note("With under %d people, the true figures may well lie outside the intervals.", steadyPeople)
+	}
+	if n := lookalikes(r.Subjects); n > 0 {
+		report.Note("Subjects that differ from another only in case, spacing or Unicode form, and count as different people: %d.", n)
 	}
 	if r.Skipped > 0 {
 		report.Note("People left out, with no login after %d confirmed ones: %d.", r.Protocol.Enrol, r.Skipped)

@@ -77,6 +77,9 @@ type Results struct {
 	// People names those who were tested.
 	People []string
 	Trials []Trial
+	// Subjects names everyone who was read, and Captures counts their captures.
+	Subjects []string
+	Captures int
 	// Skipped counts the people with too few logins, and SameSession those probed in a session that they enrolled in.
 	Skipped, SameSession int
 	// Unconfirmed counts the owners' probes that were step-ups or denials which nobody has judged.
@@ -115,6 +118,9 @@ func Trials(ctx context.Context, engine *scoring.Engine, source capture.Source, 
 		return nil, err
 	}
 	r.Skipped = len(subjects) - len(people)
+	for _, s := range subjects {
+		r.Subjects, r.Captures = append(r.Subjects, s.Name), r.Captures+len(s.Recordings)
+	}
 	if sample != nil {
 		r.Published, err = p.run(ctx, sample.recipe.Signals(), slices.DeleteFunc(people, outsideSample),
 			func(who person) (judge, error) { return paperJudge(sample.recipe, who) })
@@ -229,7 +235,7 @@ func (r *Results) Add(more *Results) {
 		t.Owner, t.Prober = t.Owner+len(r.People), t.Prober+len(r.People)
 		r.Trials = append(r.Trials, t)
 	}
-	r.People = append(r.People, more.People...)
+	r.People, r.Subjects, r.Captures = append(r.People, more.People...), append(r.Subjects, more.Subjects...), r.Captures+more.Captures
 	r.Skipped, r.SameSession, r.Unconfirmed = r.Skipped+more.Skipped, r.SameSession+more.SameSession, r.Unconfirmed+more.Unconfirmed
 	if r.Published != nil {
 		r.Published.Add(more.Published)

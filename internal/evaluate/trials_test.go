@@ -3,6 +3,7 @@ package evaluate_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tacit/tacit/fusion"
@@ -110,5 +111,15 @@ func TestNobodyIsBothFittedAndTested(t *testing.T) {
 		if known := fitted[trial.Owner/3]; len(known) != 6 || slices.Contains(known, r.People[trial.Owner]) || slices.Contains(known, r.People[trial.Prober]) {
 			t.Fatalf("%+v was judged by a model of %v", trial, known)
 		}
+	}
+}
+
+func TestNamesTypedDifferently(t *testing.T) {
+	r := trials(t, crowd{people: 3, logins: 4, edit: func(person, _ int, c *capture.Capture) {
+		c.Subject, c.Evidence.Capture.Platform = []string{"José", "jose\u0301 ", "Ann"}[person], []string{"web", " Web.", "ｗｅｂ"}[person]
+	}}, quick())
+	notes := strings.Join(testbed.Must(r.Report(t.Context(), 0)).Notes, "\n")
+	if !strings.Contains(notes, "count as different people: 1.") || !strings.Contains(notes, `Every probe's platform is "web"`) {
+		t.Error(notes)
 	}
 }

@@ -18,9 +18,9 @@ type line struct {
 	Cells        []cell
 }
 
-var columns = []string{"EER %", "False accepts %", "False rejects %", "Owners denied %", "Cllr", "Coverage %"}
+var columns = []string{"EER", "False accepts", "False rejects", "Owners denied", "Cllr", "Coverage"}
 
-var legend = fmt.Sprintf("Each figure has its 95%% interval, from resampling people. “Too few” means under %d people or %d trials, and a dash that the figure does not apply.",
+var legend = fmt.Sprintf("Rates are in percent. Each figure has its 95%% interval, from resampling people. “Too few” means under %d people or %d trials, and a dash that the figure does not apply.",
 	evaluate.FigurePeople, evaluate.MinTrials)
 
 func lines(g evaluate.Group) []line {
@@ -82,7 +82,7 @@ func method(r *evaluate.Report) []string {
 		rivals = fmt.Sprintf("up to %d", s.Rivals)
 	}
 	return []string{
-		fmt.Sprintf("People tested: %d, from %s. Model: %s.", r.People, r.Source, r.Model),
+		fmt.Sprintf("People tested: %d, from %d captures in %s. Model: %s.", r.People, r.Captures, r.Source, r.Model),
 		fmt.Sprintf("Logins for each: %d enrolled, up to %d later ones as probes, and %s of other people's as thieves.", s.Enrol, s.Probes, cmp.Or(rivals, "all")),
 		fmt.Sprintf("The policy approves from a score of %g, and can deny at %g.", s.Approve, s.Deny),
 	}
