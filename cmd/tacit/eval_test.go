@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tacit/tacit/api/wire"
 	"github.com/tacit/tacit/fusion"
@@ -75,9 +76,14 @@ func TestEvalAgreesWithTheHarness(t *testing.T) {
 func TestEvalReadsTheLiveDatabase(t *testing.T) {
 	bed := testbed.New(t)
 	for i := range 3 {
-		customer := bed.Customer(5)
+		customer := bed.Customer(0)
+		customer.Start.UserID, customer.Start.Phone = strconv.Itoa(i), testbed.Number(i)
+		for range 5 {
+			customer.Login(customer.AtHome(), wire.StatusApproved)
+			bed.Wait(24 * time.Hour)
+		}
 		if i == 0 {
-			customer.Feedback(customer.Login(customer.AtHome(), wire.Approved), wire.Fraud)
+			customer.Feedback(customer.Login(customer.AtHome(), wire.StatusApproved), wire.VerdictFraud)
 		}
 	}
 	found := testbed.Must((&evalCommand{Data: bed.Dir, Tenant: "acme", Enrol: 3, Probes: 20}).evaluate(t.Context()))

@@ -28,7 +28,7 @@ func ReadSubjects[T any](ctx context.Context, source Source, reduce func(*Captur
 	var all []reduced
 	var subjects []Subject[T]
 	index, seen := map[string]int{}, map[identity]bool{}
-	keep := func(r reduced) error {
+	keep := func(r *reduced) error {
 		if r.id != "" && seen[r.identity] {
 			return fmt.Errorf("the subject %q already has a capture with the id %q", r.subject, r.id)
 		}
@@ -37,7 +37,7 @@ func ReadSubjects[T any](ctx context.Context, source Source, reduce func(*Captur
 			index[r.subject] = len(subjects)
 			subjects = append(subjects, Subject[T]{Name: r.subject})
 		}
-		all = append(all, r)
+		all = append(all, *r)
 		return nil
 	}
 	err := source.Each(ctx, func(c *Capture) (func() error, error) {
@@ -45,7 +45,7 @@ func ReadSubjects[T any](ctx context.Context, source Source, reduce func(*Captur
 			return nil, errors.New("the line has no subject")
 		}
 		recording, err := reduce(c)
-		r := reduced{identity{c.Subject, c.ID}, c.Order, recording}
+		r := &reduced{identity{c.Subject, c.ID}, c.Order, recording}
 		return func() error { return keep(r) }, err
 	})
 	if err != nil {
