@@ -33,7 +33,7 @@ func (c *configCheckCommand) Run() error {
 	if path == "" {
 		return errors.New("name the file to check, as an argument or with --config")
 	}
-	settings, err := loadConfig(path, func(warning string) { fmt.Fprintln(os.Stderr, "warning:", warning) })
+	settings, err := configFlags{path}.load()
 	if err != nil {
 		return err
 	}
@@ -45,6 +45,11 @@ func (c *configCheckCommand) Run() error {
 	}
 	_, err = os.Stdout.Write(report)
 	return err
+}
+
+// load reads the settings for a command that has no log.
+func (f configFlags) load() (*config.Config, error) {
+	return loadConfig(f.Config, func(warning string) { fmt.Fprintln(os.Stderr, "warning:", warning) })
 }
 
 // loadConfig reads the file at path, or returns the built-in settings for "".

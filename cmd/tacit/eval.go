@@ -15,15 +15,12 @@ import (
 	"github.com/tacit/tacit/internal/published"
 	"github.com/tacit/tacit/internal/report"
 	"github.com/tacit/tacit/internal/scoring"
-	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/train"
 )
 
 type evalCommand struct {
 	Captures string `arg:"" optional:"" help:"Captures of many people, each line with its subject. Without it, the tenant's logins are read."`
-	Data     string `placeholder:"DIR" help:"The folder that holds the database and the master key."`
-	Tenant   string `placeholder:"NAME" help:"The tenant whose logins and policy are used."`
-	configFlags
+	liveFlags
 	Model      string            `placeholder:"FILE" help:"A model from 'tacit train', in place of the shipped one."`
 	Signal     string            `placeholder:"NAME" help:"Measure this signal alone."`
 	Fit        bool              `help:"Split the people in three, and test each part with a model fitted to the other two."`
@@ -35,7 +32,6 @@ type evalCommand struct {
 	Only       map[string]string `placeholder:"LABEL=VALUE" help:"Use only the captures with this label."`
 	Shuffle    bool              `help:"Deal the recordings to people at random, as a control: every EER should be near 50%."`
 	Seed       uint64            `default:"1" placeholder:"N" help:"The seed of every random choice (default: 1)."`
-	StepUpRate float64           `default:"0.05" placeholder:"SHARE" help:"Suggest the threshold that stops this share of owners' logins (default: 0.05)."`
 	JSON       string            `placeholder:"FILE" help:"Write the figures as JSON too, or with - in place of the table."`
 	HTML       string            `placeholder:"FILE" help:"Write a self-contained report too, or with - in place of the table."`
 
@@ -43,13 +39,10 @@ type evalCommand struct {
 }
 
 func (c *evalCommand) Run(ctx context.Context) error {
+	if err := c.check("eval", c.Captures != "", c.Only); err != nil {
+		return err
+	}
 	switch {
-	case c.Captures == "" && (c.Data == "" || c.Tenant == ""):
-		return errors.New("name a capture file, or a database and its tenant, as in: tacit eval --data DIR --tenant NAME")
-	case c.Captures == "" && len(c.Only) > 0:
-		return errors.New("--only needs a capture file, since logins in the database have no labels")
-	case !(c.StepUpRate >= 0 && c.StepUpRate < 1):
-		return errors.New("--step-up-rate is a share, such as 0.05 for 5%")
 	case c.Scratch && c.Model != "":
 		return errors.New("give either --scratch or --model")
 	case c.JSON != "" && c.JSON == c.HTML:
@@ -96,12 +89,7 @@ func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err
 		}
 		return found, err
 	}
-	err = storeFlags{c.Data}.with(ctx, false, func(db *store.Store) error {
-		tenant, err := findTenant(ctx, db, c.Tenant)
-		if err != nil {
-			return err
-		}
-		logins := history.Logins{Store: db, Tenant: tenant, Progress: c.meter.of("reading")}
+	err = c.withLogins(ctx, &c.meter, func(logins history.Logins) (err error) {
 		if base.Tenant != "" {
 			logins.Keep = capture.Reserved
 		}
@@ -118,7 +106,7 @@ func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err
 }
 
 func (c *evalCommand) measure(ctx context.Context, base *model.Model, source capture.Source) (*evaluate.Report, error) {
-	settings, err := loadConfig(c.Config, func(warning string) { fmt.Fprintln(os.Stderr, "warning:", warning) })
+	settings, err := c.load()
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,9 @@ import (
 	"slices"
 )
 
+// ErrEmpty completes the name of a source that has nothing to read.
+var ErrEmpty = errors.New("holds no captures")
+
 // Subject is one person and what was kept of their captures, by their order field
 // and then by their place in the file.
 type Subject[T any] struct {
@@ -52,7 +55,7 @@ func ReadSubjects[T any](ctx context.Context, source Source, reduce func(*Captur
 		return nil, err
 	}
 	if len(all) == 0 {
-		return nil, fmt.Errorf("%s holds no captures", source)
+		return nil, fmt.Errorf("%s %w", source, ErrEmpty)
 	}
 	slices.SortStableFunc(all, func(a, b reduced) int { return cmp.Compare(a.order, b.order) })
 	for _, r := range all {

@@ -11,6 +11,7 @@ import (
 	"github.com/tacit/tacit/internal/evaluate"
 	"github.com/tacit/tacit/internal/published"
 	"github.com/tacit/tacit/internal/scoring"
+	"github.com/tacit/tacit/internal/simulate"
 	"github.com/tacit/tacit/internal/testbed"
 )
 
@@ -21,7 +22,7 @@ func BenchmarkBank(b *testing.B) {
 	file := testbed.Must(os.Create(path))
 	defer file.Close()
 	lines := json.NewEncoder(file)
-	if err := (crowd{people: 5000, logins: 20}).Each(b.Context(), func(c *capture.Capture) (func() error, error) {
+	if err := (simulate.Crowd{People: 5000, Logins: 20}).Each(b.Context(), func(c *capture.Capture) (func() error, error) {
 		return func() error { return lines.Encode(c) }, nil
 	}); err != nil {
 		b.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/evaluate"
 	"github.com/tacit/tacit/internal/scoring"
+	"github.com/tacit/tacit/internal/simulate"
 	"github.com/tacit/tacit/internal/testbed"
 )
 
@@ -25,7 +26,7 @@ func trials(t *testing.T, source capture.Source, p evaluate.Protocol) *evaluate.
 }
 
 func TestThievesHoldTheOwnersPhone(t *testing.T) {
-	r := trials(t, crowd{people: 12, logins: 6}, quick())
+	r := trials(t, simulate.Crowd{People: 12, Logins: 6}, quick())
 	place, counts := slices.Index(r.Signals, "place"), map[evaluate.Scenario]int{}
 	for _, trial := range r.Trials {
 		counts[trial.Scenario]++
@@ -46,7 +47,7 @@ func TestThievesHoldTheOwnersPhone(t *testing.T) {
 
 func TestStandings(t *testing.T) {
 	// The first person has one confirmed login too few. The rest have an early step-up, a late one and a fraud.
-	r := trials(t, crowd{people: 3, logins: 7, edit: func(person, day int, c *capture.Capture) {
+	r := trials(t, simulate.Crowd{People: 3, Logins: 7, Edit: func(person, day int, c *capture.Capture) {
 		switch {
 		case day == 0, day == 5, person == 0 && day > 2:
 			c.Standing = capture.Unconfirmed
@@ -71,7 +72,7 @@ func TestStandings(t *testing.T) {
 
 func TestProbesComeFromLaterSessions(t *testing.T) {
 	// The days run backwards through the source, and the earliest four are one session.
-	source := crowd{people: 1, logins: 6, edit: func(_, day int, c *capture.Capture) {
+	source := simulate.Crowd{People: 1, Logins: 6, Edit: func(_, day int, c *capture.Capture) {
 		c.Time, c.Evidence.Capture.Platform = c.Time.AddDate(0, 0, -2*day), "late"
 		if day >= 2 {
 			c.Session, c.Evidence.Capture.Platform = "first", "early"
@@ -90,7 +91,7 @@ func TestProbesComeFromLaterSessions(t *testing.T) {
 func TestShuffledLabelsGiveChance(t *testing.T) {
 	p := quick()
 	for _, p.Shuffle = range []bool{false, true} {
-		for _, row := range testbed.Must(trials(t, crowd{people: 40, logins: 9}, p).Report(t.Context(), 0)).Groups[0].Rows {
+		for _, row := range testbed.Must(trials(t, simulate.Crowd{People: 40, Logins: 9}, p).Report(t.Context(), 0)).Groups[0].Rows {
 			if p.Shuffle && math.Abs(row.EER.Value-0.5) > 0.08 || !p.Shuffle && row.Score == evaluate.Decision && row.EER.Value > 0.3 {
 				t.Errorf("shuffled %t: %s against %s has an EER of %+v", p.Shuffle, row.Score, row.Against, *row.EER)
 			}
@@ -100,7 +101,7 @@ func TestShuffledLabelsGiveChance(t *testing.T) {
 
 func TestNobodyIsBothFittedAndTested(t *testing.T) {
 	var fitted [][]string
-	r := testbed.Must(evaluate.CrossValidate(t.Context(), crowd{people: 9, logins: 4}, quick(), func(others capture.Source) (*scoring.Engine, error) {
+	r := testbed.Must(evaluate.CrossValidate(t.Context(), simulate.Crowd{People: 9, Logins: 4}, quick(), func(others capture.Source) (*scoring.Engine, error) {
 		fitted = append(fitted, trials(t, others, quick()).People)
 		return scoring.Shipped(), nil
 	}))
@@ -115,7 +116,7 @@ func TestNobodyIsBothFittedAndTested(t *testing.T) {
 }
 
 func TestNamesTypedDifferently(t *testing.T) {
-	r := trials(t, crowd{people: 3, logins: 4, edit: func(person, _ int, c *capture.Capture) {
+	r := trials(t, simulate.Crowd{People: 3, Logins: 4, Edit: func(person, _ int, c *capture.Capture) {
 		c.Subject, c.Evidence.Capture.Platform = []string{"José", "jose\u0301 ", "Ann"}[person], []string{"web", " Web.", "ｗｅｂ"}[person]
 	}}, quick())
 	notes := strings.Join(testbed.Must(r.Report(t.Context(), 0)).Notes, "\n")

@@ -2,6 +2,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"time"
@@ -20,11 +21,23 @@ type Logins struct {
 	Tenant *store.Tenant
 	// Keep, if set, picks the subjects that are read.
 	Keep func(subject string) bool
+	// MostPeople bounds the subjects that are read, and so the memory used: those who logged in first
+	// are taken. Zero is defaultPeople.
+	MostPeople int
 	// Progress, if set, is told the share that has been read.
 	Progress func(share float64)
 }
 
 func (l Logins) String() string { return "the database of tenant " + l.Tenant.Name }
+
+// Of returns the logins of the subjects that keep picks.
+func (l Logins) Of(keep func(subject string) bool) capture.Source {
+	l.Keep = keep
+	return l
+}
+
+// defaultPeople take about a gigabyte to evaluate, with 20 logins each.
+const defaultPeople = 5000
 
 // pageLogins keeps each read short, so that a running service is not held up.
 const pageLogins = 128
@@ -38,6 +51,7 @@ func (l Logins) Each(ctx context.Context, work func(*capture.Capture) (func() er
 	}); err != nil {
 		return err
 	}
+	people := map[string]bool{}
 	for after, order, read := "", 0, 0; ; {
 		var page []*capture.Capture
 		last := after
@@ -45,7 +59,7 @@ func (l Logins) Each(ctx context.Context, work func(*capture.Capture) (func() er
 			logins, err := tx.WithEvidence(l.Tenant, after, pageLogins)
 			for i := 0; i < len(logins) && err == nil; i++ {
 				var c *capture.Capture
-				if c, err = l.capture(tx, logins[i]); c != nil {
+				if c, err = l.capture(tx, logins[i], people); c != nil {
 					c.Order, order, page = order, order+1, append(page, c)
 				}
 				last = logins[i].ID
@@ -79,14 +93,15 @@ func emitAll(page []*capture.Capture, work func(*capture.Capture) (func() error,
 	return err
 }
 
-// capture returns nil for a login that says nothing of how its user behaves.
-func (l Logins) capture(tx *store.Tx, v *store.Verification) (*capture.Capture, error) {
+// capture returns nil for a login that says nothing of how its user behaves, or whose user is not read.
+// It adds the user to the people who are.
+func (l Logins) capture(tx *store.Tx, v *store.Verification, people map[string]bool) (*capture.Capture, error) {
 	if v.User == nil || v.Decision == nil || v.LockOf != "" {
 		return nil, nil
 	}
 	c := &capture.Capture{ID: v.ID, Subject: hex.EncodeToString(v.User.Ref), Session: v.Decided.Format(time.DateOnly), Time: v.Decided}
 	switch {
-	case l.Keep != nil && !l.Keep(c.Subject):
+	case l.Keep != nil && !l.Keep(c.Subject), !people[c.Subject] && len(people) >= cmp.Or(l.MostPeople, defaultPeople):
 		return nil, nil
 	case v.Verdict == store.Fraud:
 		c.Standing = capture.Fraud
@@ -102,5 +117,6 @@ func (l Logins) capture(tx *store.Tx, v *store.Verification) (*capture.Capture, 
 	if c.Evidence = uploads.Consented(v); c.Evidence == nil {
 		return nil, nil
 	}
+	people[c.Subject] = true
 	return c, nil
 }

@@ -52,33 +52,19 @@ type Options struct {
 	// Caution, from 0 to 1, is the share of each prior that is kept in place of the
 	// fitted calibration. Priors allow for other days, which one sitting cannot show.
 	Caution float64
-	// Only holds labels that a capture must have, with these values, to be used.
-	Only map[string]string
-	// Keep, if set, picks the subjects that are used. It must be safe for concurrent use.
-	Keep func(subject string) bool
 	// Members has the model name the subjects of its cohorts, so that they can be taken out again.
 	Members bool
 	// Progress, if set, is told the share of a signal's learning that is done.
 	Progress func(signal string, share float64)
 }
 
-// uses reports whether a capture is to be learnt from.
-func (o Options) uses(c *capture.Capture) bool {
-	for label, want := range o.Only {
-		if got, ok := c.Labels[label]; !ok || fmt.Sprint(got) != want {
-			return false
-		}
-	}
-	return c.Standing == capture.Confirmed && (o.Keep == nil || o.Keep(c.Subject))
-}
-
 // read returns the subjects of each source in turn.
-func read(ctx context.Context, signals []signal.Signal, sources []capture.Source, o Options) ([]capture.Subject[recording], error) {
+func read(ctx context.Context, signals []signal.Signal, sources []capture.Source) ([]capture.Subject[recording], error) {
 	var all []capture.Subject[recording]
 	for _, source := range sources {
 		subjects, err := capture.ReadSubjects(ctx, source, func(c *capture.Capture) (recording, error) {
 			r := recording{c.Session, make([][]signal.Sample, len(signals))}
-			if !o.uses(c) {
+			if c.Standing != capture.Confirmed {
 				return r, nil
 			}
 			for i, s := range signals {
@@ -105,7 +91,7 @@ var ErrTooLittle = errors.New("too little data to fit any signal")
 // an error if every signal that can be trained does. The same input always gives
 // the same model.
 func Fit(ctx context.Context, base *model.Model, signals []signal.Signal, sources []capture.Source, o Options) (*model.Model, []string, error) {
-	subjects, err := read(ctx, signals, sources, o)
+	subjects, err := read(ctx, signals, sources)
 	if err != nil {
 		return nil, nil, err
 	}
