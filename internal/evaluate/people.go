@@ -10,6 +10,7 @@ import (
 
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/scoring"
+	"github.com/tacit/tacit/internal/typed"
 )
 
 // login is what is kept of one capture.
@@ -37,7 +38,7 @@ func readLogins(ctx context.Context, engine *scoring.Engine, source capture.Sour
 	subjects, err := capture.ReadSubjects(ctx, source, func(c *capture.Capture) (login, error) {
 		l := login{observed: recipe.Extract(c), paper: paper.keep(c), time: c.Time, session: c.Session, standing: c.Standing}
 		if c.Evidence.Capture != nil {
-			l.platform = plain(c.Evidence.Capture.Platform)
+			l.platform = typed.Name(c.Evidence.Capture.Platform)
 		}
 		return l, nil
 	})

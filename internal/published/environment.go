@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tacit/tacit/internal/evidence"
+	"github.com/tacit/tacit/internal/typed"
 )
 
 // The paper's constants, from its sections 3.2.2 and 4.2.
@@ -80,7 +81,7 @@ func deviceFingerprint(e *evidence.Evidence) [3]string {
 	if e.Device == nil {
 		return [3]string{}
 	}
-	return [3]string{e.Device.Brand, e.Device.Manufacturer, e.Device.Model}
+	return [3]string{typed.Name(e.Device.Brand), typed.Name(e.Device.Manufacturer), typed.Name(e.Device.Model)}
 }
 
 // environmentModel is a user's registered surroundings and their autoencoder.

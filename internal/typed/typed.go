@@ -1,4 +1,4 @@
-// Package typed cleans up digits as people type and paste them.
+// Package typed cleans up digits and names as people type and paste them.
 package typed
 
 import (
