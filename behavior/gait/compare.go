@@ -1,6 +1,7 @@
 package gait
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -46,8 +47,8 @@ func shapesOf(samples []signal.Sample) ([]shape, error) {
 }
 
 // Compare measures the probe's log distance from the owner's nearest strides, their
-// spread, the probe's unevenness and, given a cohort, its log distance from the nearest
-// other people's. The Detail is the number of the owner's samples that were used.
+// spread, the probe's unevenness and, given a cohort, how rare the probe and those
+// strides are among other people's. The Detail is the number of the owner's samples that were used.
 func (g Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Cohort) (signal.Match, error) {
 	if len(own) == 0 {
 		return signal.Match{}, errors.New("there is no gait sample to compare with")
@@ -62,11 +63,34 @@ func (g Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.
 	match := signal.Match{Kind: probe.Kind, Scale: s.scale, Features: []float64{nearest(distances, nearestOwn), spread(owned, s), unevenness(probe.Data)}, Detail: len(distances)}
 	if c, _ := others.(*cohort); c != nil {
 		if distances = logDistances(p, c.shapes, s); len(distances) >= rivals {
-			match.Scale, match.Features = s.cohortScale, append(match.Features, nearest(distances, rivals))
+			match.Scale, match.Features = s.cohortScale, append(match.Features, (nearest(distances, rivals)+c.rarity(closest(p, owned, s), s))/2)
 			return g.addNetwork(match, probe, own, s, c), nil
 		}
 	}
 	return g.addNetwork(match, probe, own, s, nil), nil
+}
+
+// rarity is the mean log distance from some of the owner's strides to the nearest in
+// the cohort. Many people come near a common stride, so a match with one says less.
+func (c *cohort) rarity(own []*shape, s *sensors) (mean float64) {
+	for _, h := range own {
+		// The very nearest is left out: a cohort of customers may hold this same stride.
+		mean += nearest(logDistances(h, c.shapes, s)[1:], rivals) / float64(len(own))
+	}
+	return mean
+}
+
+// closest returns the owner's strides that a probe is measured by.
+func closest(probe *shape, own []shape, s *sensors) []*shape {
+	var shapes []*shape
+	distances := map[*shape]float64{}
+	for i := range own {
+		if h := &own[i]; s.in(h) {
+			shapes, distances[h] = append(shapes, h), logDistance(probe, h, s.count)
+		}
+	}
+	slices.SortStableFunc(shapes, func(a, b *shape) int { return cmp.Compare(distances[a], distances[b]) })
+	return shapes[:min(nearestOwn, len(shapes))]
 }
 
 // sharedSensors uses the gyroscope if the probe has it, and so do enough of the

@@ -60,7 +60,7 @@ func (Signal) Fingerprint(e *evidence.Evidence) [][]byte {
 	for _, source := range sources {
 		spans, _ := walk.Locate(e, source)
 		for _, span := range spans[:min(mostPrints, len(spans))] {
-			if w := walk.Cut(e.Stream(source, evidence.Accelerometer), nil, span); w != nil {
+			if w := walk.Cut(e.Stream(source, evidence.Accelerometer), span); w != nil {
 				prints = append(prints, fingerprintOf(w).encode())
 			}
 		}

@@ -29,7 +29,7 @@ func (s *sensors) in(h *shape) bool { return len(h.strides) >= s.count }
 const typicalSpread = -2.0
 
 // priors weigh the distance to the owner's strides, their spread, the probe's
-// unevenness and the distance to the cohort. They are set for walks on different days.
+// unevenness and the strides' rarity in the cohort. They are set for walks on different days.
 // Fits within one sitting weigh the distance over twice as heavily, and would accuse
 // one owner in six the next day.
 func priors() map[string]signal.Calibration {

@@ -19,7 +19,8 @@ type shape struct {
 func shapeOf(s sample) shape {
 	h := shape{strides: make([]stride, s.sensors()), logStride: math.Log(s.strideMS())}
 	for sensor := range h.strides {
-		flat := s.flattened(sensor)
+		flat := s.mean(sensor)
+		flat.flatten()
 		for axis := range flat {
 			gain := complex(1/math.Sqrt(3*flat[axis].dot(&flat[axis])+math.SmallestNonzeroFloat32), 0)
 			for k, c := range flat[axis] {
@@ -28,6 +29,18 @@ func shapeOf(s sample) shape {
 		}
 	}
 	return h
+}
+
+// flatten takes the square root of each harmonic's size. The level axes have one size
+// between them, which does not depend on the direction that was taken for forward.
+func (s *stride) flatten() {
+	for k := range harmonics {
+		upright := size(s[walk.Vertical][k])
+		level := size(complex(size(s[walk.Forward][k]), size(s[walk.Sideways][k])))
+		for axis, whole := range [...]float64{walk.Vertical: upright, walk.Forward: level, walk.Sideways: level} {
+			s[axis][k] *= complex(1/math.Sqrt(whole+math.SmallestNonzeroFloat32), 0)
+		}
+	}
 }
 
 // alignment is how one shape is delayed and turned about the vertical to fit another.

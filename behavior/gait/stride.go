@@ -32,37 +32,77 @@ var cosines, sines = func() (cos, sin [harmonics][phases]float64) {
 	return cos, sin
 }()
 
-// meanStride cuts a window into strides, aligns each with those before it, since
-// no pace is quite even, and averages them. It returns a stride for each sensor.
+// meanStride cuts a window into strides, aligns each with the most typical, since no
+// pace is quite even, and averages them. One that is unlike the rest, as at a turn or
+// a gesture, counts for little. It returns a stride for each sensor.
 func meanStride(w *walk.Window) []stride {
+	cuts := cutStrides(w)
+	weights := typicality(cuts)
+	typical, mean := &cuts[floats.MaxIdx(weights)][0], make([]stride, len(cuts[0]))
+	for i, cut := range cuts {
+		turns, _ := typical.fit(&cut[0])
+		for sensor := range cut {
+			for axis := range 3 {
+				for k, c := range cut[sensor][axis] {
+					mean[sensor][axis][k] += c * turns[k] * complex(weights[i], 0)
+				}
+			}
+		}
+	}
+	return mean
+}
+
+// cutStrides returns each sensor's stride at even steps through a window, at most
+// half a stride apart.
+func cutStrides(w *walk.Window) [][]stride {
 	sensors := []walk.Channels{w.Accel}
 	if w.HasGyro() {
 		sensors = append(sensors, w.Gyro)
 	}
 	length := w.StrideMS / walk.FrameMS
 	spare := float64(len(w.Accel[0])-1) - length
-	count := int(math.Ceil(spare/length)) + 1
-	mean, one := make([]stride, len(sensors)), make([]stride, len(sensors))
-	for i := range count {
-		for s, channels := range sensors {
+	cuts := make([][]stride, int(math.Ceil(2*spare/length))+1)
+	for i := range cuts {
+		cuts[i] = make([]stride, len(sensors))
+		for sensor, channels := range sensors {
 			for axis, x := range channels {
-				one[s][axis] = analyse(x, spare*float64(i)/float64(count-1), length)
-			}
-		}
-		var cross wave
-		for axis := range 3 {
-			cross.addProduct(&mean[0][axis], &one[0][axis])
-		}
-		turns := delay(cross.peak())
-		for s := range one {
-			for axis := range 3 {
-				for k, c := range one[s][axis] {
-					mean[s][axis][k] += c * turns[k] * complex(1/float64(count), 0)
-				}
+				cuts[i][sensor][axis] = analyse(x, spare*float64(i)/float64(len(cuts)-1), length)
 			}
 		}
 	}
-	return mean
+	return cuts
+}
+
+// typicality weighs each cut by how well its acceleration correlates with that of
+// the others. The weights add up to one.
+func typicality(cuts [][]stride) []float64 {
+	// sharpness gives a cut that correlates 16% less half the weight.
+	const sharpness = 4
+	weights := make([]float64, len(cuts))
+	for i := range cuts {
+		for j := range i {
+			_, correlation := cuts[i][0].fit(&cuts[j][0])
+			weights[i], weights[j] = weights[i]+correlation, weights[j]+correlation
+		}
+	}
+	for i, sum := range weights {
+		weights[i] = math.Pow(sum, sharpness) + math.SmallestNonzeroFloat32
+	}
+	floats.Scale(1/floats.Sum(weights), weights)
+	return weights
+}
+
+// fit returns the delay at which another stride best fits this one, and their
+// correlation at that delay.
+func (s *stride) fit(other *stride) (turns wave, correlation float64) {
+	var cross wave
+	var energy, otherEnergy float64
+	for axis := range s {
+		cross.addProduct(&s[axis], &other[axis])
+		energy, otherEnergy = energy+s[axis].dot(&s[axis]), otherEnergy+other[axis].dot(&other[axis])
+	}
+	turns = delay(cross.peak())
+	return turns, cross.dot(&turns) / math.Sqrt(energy*otherEnergy+math.SmallestNonzeroFloat32)
 }
 
 // analyse returns the harmonics of length frames of x, from a frame that need not be whole.

@@ -40,7 +40,7 @@ func Find(e *evidence.Evidence, source evidence.Kind) (*Window, signal.Absence) 
 	if len(spans) == 0 {
 		return nil, why
 	}
-	w := Cut(e.Stream(source, evidence.Accelerometer), e.Stream(source, evidence.Gyroscope), spans[0])
+	w := cutSteadied(e.Stream(source, evidence.Accelerometer), e.Stream(source, evidence.Gyroscope), spans[0])
 	if w == nil {
 		return nil, Irregular
 	}
@@ -67,33 +67,53 @@ func (w *Window) isRun(source evidence.Kind) bool {
 	return RMS(bounce) > mostBounce
 }
 
-// Cut returns the window of a span that Locate found in the accelerometer, or nil
-// if it shows no gravity. The gyroscope may be nil, and is left out if it has gaps
-// or never changes, as when a platform fills in for a sensor that the device lacks.
-func Cut(accel, gyro *evidence.Stream, span Span) *Window {
-	// leastGravity, in m/s², is what remains of gravity in a device that tumbles.
-	const leastGravity = 1
+// Cut returns the acceleration in a span that Locate found, with any change of
+// posture left in, or nil if it shows no gravity.
+func Cut(accel *evidence.Stream, span Span) *Window {
 	axes, ok := resample(accel, span)
 	if !ok {
 		return nil
 	}
-	gravity := axes.centre()
-	if r3.Norm(gravity) < leastGravity {
+	w, _ := upright(axes, span)
+	return w
+}
+
+// cutSteadied is Cut for both sensors, with changes of posture taken out. The
+// gyroscope may be nil, and is left out if it has gaps or never changes, as when a
+// platform fills in for a sensor that the device lacks.
+func cutSteadied(accel, gyro *evidence.Stream, span Span) *Window {
+	axes, ok := resample(accel, span)
+	if !ok {
 		return nil
 	}
-	frame := axes.frame(r3.Unit(gravity))
-	w := &Window{Span: span, Accel: axes.in(frame)}
-	if gyro == nil {
+	steadying := axes.steadying(int(math.Round(span.StrideMS / FrameMS)))
+	axes.rotate(steadying)
+	w, frame := upright(axes, span)
+	if w == nil || gyro == nil {
 		return w
 	}
 	// leastTurning, in rad/s, is under any gyroscope's noise.
 	const leastTurning = 1e-4
 	if axes, ok = resample(gyro, span); ok {
 		if axes.centre(); math.Hypot(RMS(axes[0]), math.Hypot(RMS(axes[1]), RMS(axes[2]))) > leastTurning {
+			axes.rotate(steadying)
 			w.Gyro = axes.in(frame)
 		}
 	}
 	return w
+}
+
+// upright turns acceleration into the walker's frame, and returns that frame too.
+// The window is nil if there is no gravity.
+func upright(accel Channels, span Span) (*Window, [3]r3.Vec) {
+	// leastGravity, in m/s², is what remains of gravity in a device that tumbles.
+	const leastGravity = 1
+	gravity := accel.centre()
+	if r3.Norm(gravity) < leastGravity {
+		return nil, [3]r3.Vec{}
+	}
+	frame := accel.frame(r3.Unit(gravity))
+	return &Window{Span: span, Accel: accel.in(frame)}, frame
 }
 
 // RMS returns the root mean square of a series that is not empty.
