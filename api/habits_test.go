@@ -39,7 +39,7 @@ func TestBreathNeedsTheTenantAndTheCustomerAndIsNeverKept(t *testing.T) {
 	if given := c.Enrolled().AudioConsent; given == nil || given.GivenBy != "customer" || given.Wording != "Listen to me breathe" || c.Samples("breath") != 1 {
 		t.Errorf("%+v", c.Enrolled())
 	}
-	if export := b.Call(http.MethodGet, "/v1/users/"+c.Start.UserID+"/export", nil).Is(200); bytes.Contains([]byte(export.Body), []byte("UklGR")) {
+	if export := b.Call(http.MethodGet, "/v1/users/"+c.Start.UserID+"/export", nil).Is(200); bytes.Contains(export.Body, []byte("UklGR")) {
 		t.Error("the export holds a WAV file")
 	}
 	b.Start(nil).Post("evidence", `{"breath":{"wav":"AAAA"}}`).Is(422)

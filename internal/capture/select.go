@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -16,11 +17,11 @@ func Select(source Source, keep func(*Capture) bool) Source {
 
 // Labelled returns the captures of a source that have all these labels.
 func Labelled(source Source, labels map[string]string) Source {
-	name := source.String()
+	name := []string{source.String()}
 	for _, label := range slices.Sorted(maps.Keys(labels)) {
-		name += fmt.Sprintf(" with %s=%s", label, labels[label])
+		name = append(name, label+"="+labels[label])
 	}
-	return selection{source, func(c *Capture) bool { return c.Has(labels) }, name}
+	return selection{source, func(c *Capture) bool { return c.Has(labels) }, strings.Join(name, " with ")}
 }
 
 type selection struct {

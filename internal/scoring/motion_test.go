@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/tacit/tacit/fusion"
@@ -49,13 +50,13 @@ func TestNoTwoSignalsArePaidForOneStretchOfMotion(t *testing.T) {
 	}
 	var profile Profile
 	profile.Enrol(engine.Observe(Login{ID: "a", Evidence: &evidence.Evidence{}}))
-	var got string
+	var got strings.Builder
 	for _, f := range engine.Assess(&profile, Login{ID: "b", Evidence: &evidence.Evidence{}}, fusion.DefaultPolicy()).Decision.Signals[:4] {
-		if got += " " + f.Name; f.Score != nil {
-			got += "=" + strconv.FormatFloat(*f.Score, 'f', 1, 64)
+		if got.WriteString(" " + f.Name); f.Score != nil {
+			got.WriteString("=" + strconv.FormatFloat(*f.Score, 'f', 1, 64))
 		}
 	}
-	if want := " first=1.0 same reduced=0.5 later=1.0"; got != want {
-		t.Errorf("got%s, want%s", got, want)
+	if want := " first=1.0 same reduced=0.5 later=1.0"; got.String() != want {
+		t.Errorf("got%s, want%s", got.String(), want)
 	}
 }
