@@ -23,6 +23,7 @@ type commands struct {
 	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret that signs a webhook."`
 	Train         trainCommand         `cmd:"" help:"Fit a population model to a capture file."`
 	Eval          evalCommand          `cmd:"" help:"Measure accuracy on a capture file, or on a tenant's own logins."`
+	Model         modelCommand         `cmd:"" help:"Manage a tenant's models: shadow, promote and roll back."`
 	Score         scoreCommand         `cmd:"" help:"Score probes against enrolled subjects, offline."`
 }
 

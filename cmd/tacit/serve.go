@@ -25,7 +25,7 @@ type serveCommand struct {
 	Listen    string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (${default})."`
 	Countries []string `required:"" placeholder:"GB,US" help:"The countries that may be sent an SMS, or all."`
 	PublicURL string   `placeholder:"URL" help:"Where banks and customers reach the service. The default is the listening address."`
-	Model     string   `placeholder:"FILE" help:"A model from 'tacit train', in place of the shipped one."`
+	Model     string   `placeholder:"FILE" help:"The model for tenants that have none of their own, in place of the shipped one."`
 	gatewayFlags
 }
 
@@ -41,7 +41,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	if options.Countries, err = phone.ParseCountries(c.Countries); err != nil {
 		return fmt.Errorf("--countries: %w", err)
 	}
-	if options.Engine, err = loadEngine(c.Model); err != nil {
+	if options.Engine, err = loadDefaultEngine(c.Model); err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", c.Listen)

@@ -85,8 +85,9 @@ func (st *step) noteBankConsent(general, audio Answer) error {
 		return err
 	}
 	user.AudioConsent = nil
-	profile.Unlearn(wearable.Breath{}.Traits().Name)
-	return st.tx.SaveProfile(user, profile)
+	breath := wearable.Breath{}.Traits().Name
+	profile.Unlearn(breath)
+	return cmp.Or(st.tx.SaveProfile(user, profile), st.tx.LeaveCohorts(user, breath))
 }
 
 // Consent records the customer's answers on the device. Whoever holds the token

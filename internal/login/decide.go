@@ -45,7 +45,15 @@ func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 	if login.Doubts, err = st.doubtsAfterLock(); err != nil {
 		return err
 	}
-	assessment := st.opt.Engine.Assess(profile, login, policy.For(v.Message))
+	engines, err := st.running()
+	if err != nil {
+		return err
+	}
+	assessment := engines.Live.Assess(profile, login, policy.For(v.Message))
+	// Without a profile, no model has anything to compare.
+	if engines.Shadow != nil && assessment.Decision.Profile != fusion.None {
+		st.noteShadow(assessment.Decision, engines.Shadow.Assess(profile, login, policy.For(v.Message)).Decision)
+	}
 	profile.Record(assessment, v.Learn)
 	v.Decision = &assessment.Decision
 	if v.Challenge.End(statusOf[v.Decision.Outcome]); policy.Observe {

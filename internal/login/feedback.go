@@ -45,7 +45,11 @@ func (st *step) feedback(verdict store.Verdict) error {
 
 // judge changes the profile to match the verification's verdict.
 func (st *step) judge() error {
-	v, engine := st.v, st.opt.Engine
+	engines, err := st.running()
+	if err != nil {
+		return err
+	}
+	v, engine := st.v, engines.Live
 	uploads, err := st.tx.Uploads(v)
 	if err != nil {
 		return err

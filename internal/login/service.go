@@ -18,6 +18,7 @@ import (
 	"github.com/tacit/tacit/internal/assertion"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/events"
+	"github.com/tacit/tacit/internal/registry"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp/phone"
@@ -28,6 +29,7 @@ import (
 type Options struct {
 	Store  *store.Store
 	Config *config.Config
+	// Engine decides for each tenant that has no live model of its own.
 	Engine *scoring.Engine
 	Sender sms.Sender
 	// Carrier is needed if any tenant looks up SIM swaps.
@@ -46,6 +48,7 @@ type Service struct {
 	opt     Options
 	signer  *assertion.Signer
 	outbox  outbox
+	engines *registry.Engines
 	courier *events.Courier
 	// announced wakes the courier.
 	announced chan struct{}
@@ -68,6 +71,7 @@ func New(o Options) (*Service, error) {
 		return nil, errors.New("the configuration turns on the SIM swap look-up, which needs a Twilio account")
 	}
 	s := &Service{opt: o, signer: signer, outbox: outbox{wake: make(chan struct{}, 1)}, announced: make(chan struct{}, 1)}
+	s.engines = &registry.Engines{Default: o.Engine, Log: o.Log}
 	s.courier = &events.Courier{Store: o.Store, Config: o.Config, Log: o.Log, Now: s.Now}
 	return s, nil
 }
@@ -97,6 +101,8 @@ func (s *Service) Run(ctx context.Context) {
 	loops.Go(func() { s.repeat(ctx, "carrying events", time.Second, s.announced, s.Announce) })
 	loops.Go(func() { s.repeat(ctx, "counting", time.Second, nil, s.opt.Store.FoldTallies) })
 	loops.Go(func() { s.repeat(ctx, "purging", time.Minute, nil, s.Purge) })
+	loops.Go(func() { s.repeat(ctx, "refreshing models", time.Second, nil, s.RefreshModels) })
+	loops.Go(func() { s.repeat(ctx, "taking the census", time.Minute, nil, s.TakeCensus) })
 	loops.Wait()
 	s.Settle()
 }

@@ -72,11 +72,11 @@ func (s *Service) changeUser(ctx context.Context, c Caller, id string, work func
 	})
 }
 
-// Forget deletes a user's profile and evidence, and withdraws their consent.
+// Forget deletes a user's profile, evidence and samples in cohorts, and withdraws their consent.
 func (s *Service) Forget(ctx context.Context, c Caller, id string) error {
 	return s.changeUser(ctx, c, id, func(tx *store.Tx, user *store.User) error {
 		user.Consent, user.AudioConsent, user.Withdrawn, user.DeviceKeys = nil, nil, s.Now(), nil
-		if err := tx.DropUserUploads(user); err != nil {
+		if err := cmp.Or(tx.DropUserUploads(user), tx.LeaveCohorts(user, "")); err != nil {
 			return err
 		}
 		return tx.SaveProfile(user, &scoring.Profile{})

@@ -63,7 +63,11 @@ func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, 
 	if err != nil {
 		return nil, err
 	}
-	window := st.opt.Engine.Watch(profile, recorded, &session.Memory)
+	engines, err := st.running()
+	if err != nil {
+		return nil, err
+	}
+	window := engines.Live.Watch(profile, recorded, &session.Memory)
 	reading := store.Reading{At: st.now, Kind: kindOf(recorded), Effect: store.Judged, Score: window.Score}
 	pace, before := fusion.PaceOf(reading.Kind), session.Trust
 	if window.Decisive != nil {
@@ -89,8 +93,8 @@ func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, 
 
 	switch trusted := (reading.Effect == store.Silent || reading.Effect == store.Judged) && session.Trust >= before && session.Lean > fusion.DoubtfulLean && !window.Fault; {
 	case session.Trust < fusion.SessionLock:
-		err = st.lock(session, window, recorded, reading.Effect, st.opt.Engine.Describe(profile).State)
-	case trusted && st.mayTeach(session, recorded, upload.Key) && st.opt.Engine.Extend(profile, st.v.ID, window, &session.Memory):
+		err = st.lock(session, window, recorded, reading.Effect, engines.Live.Describe(profile).State)
+	case trusted && st.mayTeach(session, recorded, upload.Key) && engines.Live.Extend(profile, st.v.ID, window, &session.Memory):
 		err = st.tx.SaveProfile(session.User, profile)
 	}
 	return window.Findings, err

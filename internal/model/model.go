@@ -30,6 +30,9 @@ type Model struct {
 	// Tenant is set if the model was fitted to a live database. It is the hash that
 	// only that installation gives that tenant, so the model serves no other.
 	Tenant string `cbor:"tenant,omitempty"`
+	// Fitted is the time of the last of a tenant's logins that was read, in Unix milliseconds.
+	// If a user's consent is later, their samples were given under another.
+	Fitted int64 `cbor:"fitted,omitempty"`
 }
 
 // Fit is what training found for one signal.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tacit/tacit/fusion"
+	"github.com/tacit/tacit/internal/registry"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/tally"
 	"github.com/tacit/tacit/otp/sms"
@@ -57,6 +58,9 @@ type Overview struct {
 	Signals    []*Signal
 	Alerts     []store.RaisedAlert
 	OpenCases  int
+	// Models and Drift are as they stand now, whatever the period.
+	Models registry.Status
+	Drift  Drift
 }
 
 // Day is one day's decided logins, by outcome and by how far their device was enrolled.
@@ -108,6 +112,12 @@ func (s *Service) Overview(ctx context.Context, tenant *store.Tenant, days int) 
 		o.addCountries(sum)
 		o.addSignals(sum, s.Engine.Names())
 		if o.OpenCases, err = tx.CountCases(tenant, store.CaseFilter{}); err != nil {
+			return err
+		}
+		if o.Models, err = s.Engines.Status(tx, tenant, s.Now()); err != nil {
+			return err
+		}
+		if o.Drift, err = s.drift(tx, tenant, o.Models.Since); err != nil {
 			return err
 		}
 		o.Alerts, err = tx.Alerts(tenant, first.Time(), 10)

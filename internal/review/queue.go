@@ -10,6 +10,7 @@ import (
 
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/config"
+	"github.com/tacit/tacit/internal/registry"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -19,7 +20,9 @@ type Service struct {
 	Store  *store.Store
 	Config *config.Config
 	Engine *scoring.Engine
-	Now    func() time.Time
+	// Engines holds the tenants' own models.
+	Engines *registry.Engines
+	Now     func() time.Time
 }
 
 // Queue is one page of cases.

@@ -117,6 +117,14 @@ func (s *scorer) adopt(fit model.Fit) (err error) {
 	return nil
 }
 
+// Version is the model's, as decisions record it.
+func (e *Engine) Version() string { return e.version }
+
+// Named returns the same engine under another version.
+func (e *Engine) Named(version string) *Engine {
+	return &Engine{scorers: e.scorers, version: version, only: e.only}
+}
+
 // Names lists the signals that a decision reports, in order.
 func (e *Engine) Names() []string {
 	if e.only != "" {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -39,7 +40,7 @@ func (tx *Tx) EraseNumber(t *Tenant, number *Number, now time.Time) error {
 }
 
 func (tx *Tx) eraseUser(u *User, now time.Time) error {
-	if err := tx.DropUserUploads(u); err != nil {
+	if err := cmp.Or(tx.DropUserUploads(u), tx.LeaveCohorts(u, "")); err != nil {
 		return err
 	}
 	ref := []byte(u.Ref)

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/tacit/tacit/internal/tally"
@@ -67,8 +68,14 @@ func (tx *Tx) sumTallies(query string, args ...any) (sum tallies, rows int, err 
 
 // Tallies returns a tenant's counts for each day from a given one, up to the last commit.
 func (tx *Tx) Tallies(t *Tenant, from Day) (map[Day]tally.Counts, error) {
-	sum, _, err := tx.sumTallies(`SELECT tenant_id, day, counts FROM tallies WHERE tenant_id = ? AND day >= ?
-		UNION ALL SELECT tenant_id, day, counts FROM tally_log WHERE tenant_id = ? AND day >= ?`, t.ID, int64(from), t.ID, int64(from))
+	return tx.TalliesUntil(t, from, math.MaxInt32)
+}
+
+// TalliesUntil is Tallies for the days before a later one.
+func (tx *Tx) TalliesUntil(t *Tenant, from, until Day) (map[Day]tally.Counts, error) {
+	sum, _, err := tx.sumTallies(`SELECT tenant_id, day, counts FROM tallies WHERE tenant_id = ? AND day >= ? AND day < ?
+		UNION ALL SELECT tenant_id, day, counts FROM tally_log WHERE tenant_id = ? AND day >= ? AND day < ?`,
+		t.ID, int64(from), int64(until), t.ID, int64(from), int64(until))
 	days := make(map[Day]tally.Counts, len(sum))
 	for key, counts := range sum {
 		days[key.Day] = counts

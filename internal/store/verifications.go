@@ -27,6 +27,8 @@ type Verification struct {
 	Case       string
 	CaseID     int64
 	Deliveries []sms.Delivery
+	// ModelStamp is the Stamp of the tenant's models when the verification was read.
+	ModelStamp string
 	Private
 
 	stored bool
@@ -67,6 +69,15 @@ type Private struct {
 	OfferedAudio *Consent `cbor:",omitzero"`
 	HasEvidence  bool     `cbor:",omitzero"`
 	Assertion    string   `cbor:",omitzero"`
+	// Shadow is set if a model in shadow scored the login too.
+	Shadow *Shadowed `cbor:",omitzero"`
+}
+
+// Shadowed is what a model in shadow would have decided.
+type Shadowed struct {
+	Version string
+	Outcome fusion.Outcome
+	Score   float64
 }
 
 func (tx *Tx) createVerification(v *Verification) error {
@@ -108,7 +119,8 @@ type verificationRow struct {
 }
 
 const selectVerifications = `SELECT v.id, v.tenant_id, v.user_ref, v.number_ref, v.device_ref, v.status, v.created_at,
-	v.expires_at, v.decided_at, v.verdict, v.case_reason, COALESCE(v.case_id, 0), v.deliveries, v.decision, v.sealed, u.limits, u.data_key, u.sealed
+	v.expires_at, v.decided_at, v.verdict, v.case_reason, COALESCE(v.case_id, 0), v.deliveries, v.decision, v.sealed, u.limits, u.data_key, u.sealed,
+	(SELECT model_stamp FROM tenants WHERE tenants.id = v.tenant_id)
 	FROM verifications v LEFT JOIN users u ON u.ref = v.user_ref `
 
 func (r *verificationRow) columns() []any {
@@ -116,7 +128,7 @@ func (r *verificationRow) columns() []any {
 		&r.ID, &r.tenant, (*[]byte)(&r.user.Ref), (*[]byte)(&r.NumberRef), textInto[string]{&r.Device},
 		textInto[otp.Status]{&r.Challenge.Status}, timeInto{&r.Created}, timeInto{&r.Challenge.Expires}, timeInto{&r.Decided},
 		textInto[Verdict]{&r.Verdict}, textInto[string]{&r.Case}, &r.CaseID, &r.deliveries, &r.decision, &r.sealed,
-		&r.user.limits, &r.user.wrappedKey, &r.userSealed,
+		&r.user.limits, &r.user.wrappedKey, &r.userSealed, &r.ModelStamp,
 	}
 }
 

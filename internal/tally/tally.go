@@ -33,6 +33,8 @@ const (
 	Signal = "signal"
 	// Login is followed by a Shape.
 	Login = "login"
+	// Shadow is followed by the version in shadow, the live outcome and its own.
+	Shadow = "shadow"
 )
 
 // Key joins words.

@@ -139,7 +139,7 @@ func (b *Bed) Wait(d time.Duration) {
 func (b *Bed) Work() {
 	b.T.Helper()
 	b.Service.Settle()
-	for _, work := range []func(context.Context) error{b.Service.Dispatch, b.Service.Announce, b.Store.FoldTallies, b.Service.Purge} {
+	for _, work := range []func(context.Context) error{b.Service.Dispatch, b.Service.Announce, b.Store.FoldTallies, b.Service.Purge, b.Service.TakeCensus} {
 		if err := work(context.Background()); err != nil {
 			b.T.Fatal(err)
 		}

@@ -67,7 +67,28 @@ func (j Job) Test(ctx context.Context, m *model.Model, stepUpRate float64) (*eva
 
 func (j Job) fit(ctx context.Context, keep func(subject string) bool) (*model.Model, []string, error) {
 	j.Options.Members = true
-	return train.Fit(ctx, j.Base, j.Signals, []capture.Source{j.Logins(keep)}, j.Options)
+	logins := &dated{Source: j.Logins(keep)}
+	fitted, report, err := train.Fit(ctx, j.Base, j.Signals, []capture.Source{logins}, j.Options)
+	if err == nil {
+		fitted.Fitted = logins.latest
+	}
+	return fitted, report, err
+}
+
+// dated is a source that notes the time of its latest capture, in Unix milliseconds.
+type dated struct {
+	capture.Source
+	latest int64
+}
+
+func (d *dated) Each(ctx context.Context, work func(*capture.Capture) (func() error, error)) error {
+	return d.Source.Each(ctx, func(c *capture.Capture) (func() error, error) {
+		emit, err := work(c)
+		return func() error {
+			d.latest = max(d.latest, c.Time.UnixMilli())
+			return emit()
+		}, err
+	})
 }
 
 func (j Job) trials(ctx context.Context, m *model.Model, keep func(subject string) bool) (*evaluate.Results, error) {

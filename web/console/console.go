@@ -43,7 +43,7 @@ type console struct {
 func New(service *login.Service, o login.Options) http.Handler {
 	c := &console{
 		login: service, store: o.Store, log: o.Log, public: o.PublicURL, cookies: CookiesOf(o.Store),
-		review: &review.Service{Store: o.Store, Config: o.Config, Engine: o.Engine, Now: service.Now},
+		review: &review.Service{Store: o.Store, Config: o.Config, Engine: o.Engine, Engines: service.Engines(), Now: service.Now},
 		access: &access.Service{Store: o.Store, Now: service.Now, Config: o.Config},
 	}
 	c.sso = c.access.SSO(service.PublicURL(Path + ssoReturnPath))

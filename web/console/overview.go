@@ -9,6 +9,7 @@ import (
 
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/input"
+	"github.com/tacit/tacit/internal/registry"
 	"github.com/tacit/tacit/internal/review"
 	"github.com/tacit/tacit/internal/tally"
 )
@@ -22,6 +23,8 @@ type overviewPage struct {
 	Volume, Enrolment chart
 	// Spreads holds a chart for each signal, in order.
 	Spreads []chart
+	// These are the constants that the model's cards explain.
+	FewestPeople, FewestLogins, ShadowDays, DriftLogins int
 }
 
 func (v *visit) overview() error {
@@ -35,6 +38,7 @@ func (v *visit) overview() error {
 	}
 	page := overviewPage{
 		Overview: o, Period: period, Periods: periods,
+		FewestPeople: registry.FewestPeople, FewestLogins: registry.FewestLogins, ShadowDays: registry.ShadowDays, DriftLogins: review.DriftLogins,
 		Volume:    chart{Title: "Decided logins each day", Series: outcomeSeries},
 		Enrolment: chart{Title: "Decided logins each day, by how far the device was enrolled", Series: []option{{"ready", "Ready"}, {"learning", "Learning"}, {"none", "No profile"}}},
 	}
