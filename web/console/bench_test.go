@@ -14,6 +14,9 @@ import (
 
 	"github.com/tacit/tacit/api/wire"
 	"github.com/tacit/tacit/fusion"
+	"github.com/tacit/tacit/internal/evaluate"
+	"github.com/tacit/tacit/internal/model"
+	"github.com/tacit/tacit/internal/registry"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/tally"
 	"github.com/tacit/tacit/internal/testbed"
@@ -81,6 +84,11 @@ func BenchmarkConsole(b *testing.B) {
 	c.Phone = bed.World.Phone()
 	v := c.Login(c.AtHome(), wire.StatusStepUp)
 	crowd(bed, v.ID, testbed.Must(strconv.Atoi(cmp.Or(os.Getenv("TACIT_BENCH_LOGINS"), "20000"))))
+	models := &registry.Registry{
+		Store: bed.Store, Tenant: testbed.Must(bed.Store.Tenants(b.Context()))[0], Default: bed.Options.Engine, Protocol: evaluate.DefaultProtocol(),
+		Now: func() time.Time { return bed.Now().AddDate(0, 0, -registry.ShadowDays) },
+	}
+	testbed.Must(models.Add(b.Context(), model.Shipped()))
 	a := bed.Analyst("first", "acme", store.Admin)
 
 	pages := []string{"", "?reason=replay&amount=1000&order=amount", "?order=score&page=20", "/logins/" + v.ID, "/overview", "/overview?days=90", "/what-if"}
