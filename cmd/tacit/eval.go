@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"github.com/tacit/tacit/internal/history"
 	"github.com/tacit/tacit/internal/model"
 	"github.com/tacit/tacit/internal/published"
+	"github.com/tacit/tacit/internal/registry"
 	"github.com/tacit/tacit/internal/report"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/train"
@@ -21,7 +23,7 @@ import (
 type evalCommand struct {
 	Captures string `arg:"" optional:"" help:"Captures of many people, each line with its subject. Without it, the tenant's logins are read."`
 	liveFlags
-	Model      string            `placeholder:"FILE" help:"A model from 'tacit train', in place of the shipped one."`
+	Model      string            `placeholder:"FILE" help:"A model from 'tacit train', in place of the tenant's live model or the shipped one."`
 	Signal     string            `placeholder:"NAME" help:"Measure this signal alone."`
 	Fit        bool              `help:"Split the people in three, and test each part with a model fitted to the other two."`
 	Scratch    bool              `help:"Start from no model, not even the shipped one."`
@@ -90,12 +92,21 @@ func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err
 		return found, err
 	}
 	err = c.withLogins(ctx, &c.meter, func(logins history.Logins) (err error) {
+		var live string
+		if c.Model == "" && !c.Scratch && !c.Fit {
+			var own *model.Model
+			if own, live, err = registry.Live(ctx, logins.Store, logins.Tenant); err != nil {
+				return err
+			}
+			base = cmp.Or(own, base)
+		}
 		if base.Tenant != "" {
 			logins.Keep = capture.Reserved
 		}
 		if found, err = c.measure(ctx, base, logins); err != nil {
 			return err
 		}
+		found.Model = cmp.Or(live, found.Model)
 		found.Note("Radios are hashed for each user, so a thief elsewhere shares none with the owner. A neighbour would fare between the two thieves.")
 		if base.Tenant != "" {
 			found.Note("The model was fitted to this database, so only the fifth of users that fitting leaves out are tested.")

@@ -1,13 +1,13 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
 
+	"github.com/tacit/tacit/internal/model"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -26,10 +26,9 @@ type Running struct {
 type unusable struct{ error }
 
 func load(tx *store.Tx, t *store.Tenant, version string) (engine *scoring.Engine, err error) {
-	file, errFile := tx.ModelFile(t, version)
-	members, errMembers := tx.Members(t, version)
-	if err = cmp.Or(errFile, errMembers); err == nil {
-		engine, err = parts{file: file, members: members}.engine(version)
+	stored, err := readParts(tx, t, version)
+	if err == nil {
+		engine, err = stored.engine(version)
 	} else if !errors.Is(err, store.ErrDamaged) {
 		return nil, err
 	}
@@ -37,6 +36,24 @@ func load(tx *store.Tx, t *store.Tenant, version string) (engine *scoring.Engine
 		return nil, unusable{fmt.Errorf("model %s cannot be used: %w", version, err)}
 	}
 	return engine, nil
+}
+
+// Live returns a tenant's live model as it stands, and its version, or nil if it has the default.
+func Live(ctx context.Context, db *store.Store, t *store.Tenant) (m *model.Model, version string, err error) {
+	err = db.Read(ctx, func(tx *store.Tx) error {
+		models, err := tx.Models(t)
+		live := models.In(store.Live)
+		if err != nil || live == nil {
+			return err
+		}
+		version = live.Version
+		stored, err := readParts(tx, t, version)
+		if err == nil {
+			m, err = stored.whole()
+		}
+		return err
+	})
+	return m, version, err
 }
 
 func start(tx *store.Tx, t *store.Tenant, standard *scoring.Engine) (*Running, error) {

@@ -52,6 +52,13 @@ func takeApart(m *model.Model) (p parts, err error) {
 	return p, err
 }
 
+func readParts(tx *store.Tx, t *store.Tenant, version string) (p parts, err error) {
+	if p.file, err = tx.ModelFile(t, version); err == nil {
+		p.members, err = tx.Members(t, version)
+	}
+	return p, err
+}
+
 // consented keeps the members whose consent has stood since the fit, and returns the user of each.
 func (p parts) consented(tx *store.Tx, t *store.Tenant) (kept parts, users []*store.User, err error) {
 	// A later consent is that of someone who withdrew or was erased, and came back.
@@ -80,8 +87,8 @@ func (p parts) people() int {
 // fewestMembers is the least that training makes a cohort of. One that dwindles below it is not used.
 const fewestMembers = 4
 
-// engine puts the parts together. The version stays the same as members leave.
-func (p parts) engine(version string) (*scoring.Engine, error) {
+// whole puts the parts together.
+func (p parts) whole() (*model.Model, error) {
 	m, err := model.Decode(p.file)
 	if err != nil {
 		return nil, err
@@ -99,6 +106,15 @@ func (p parts) engine(version string) (*scoring.Engine, error) {
 			fit.Cohorts[key[1]] = people
 			m.Signals[key[0]] = fit
 		}
+	}
+	return m, nil
+}
+
+// engine is told its version, which stays the same as members leave.
+func (p parts) engine(version string) (*scoring.Engine, error) {
+	m, err := p.whole()
+	if err != nil {
+		return nil, err
 	}
 	engine, err := scoring.New(m)
 	if err != nil {

@@ -304,6 +304,40 @@ func TestUsersLeaveTheCohort(t *testing.T) {
 	owner.Login(b.recording(owner, owner.person), wire.StatusApproved)
 }
 
+func TestBreathsLeaveWithTheirConsent(t *testing.T) {
+	b := newBank(t, 2, 0)
+	b.Options.Config.Defaults.Breath = true
+	c, fit := b.fitted[0], model.Fit{Cohorts: map[string][][][]byte{}, Members: map[string][]string{}}
+	for _, member := range b.fitted {
+		fit.Cohorts["kind"] = append(fit.Cohorts["kind"], [][]byte{{1}})
+		fit.Members["kind"] = append(fit.Members["kind"], hex.EncodeToString(b.Tenant.UserRef(member.Start.UserID)))
+	}
+	c.Start.AudioConsent = new(true)
+	b.login(c, c.person)
+	m := &model.Model{Tenant: b.Tenant.ModelMark(), Signals: map[string]model.Fit{"breath": fit, pickup.Name: fit}}
+	version := testbed.Must(b.Add(t.Context(), m)).Candidate
+	holds := func(want ...string) {
+		t.Helper()
+		var got []string
+		b.read(func(tx *store.Tx) {
+			for _, member := range testbed.Must(tx.Members(b.Tenant, version)) {
+				got = append(got, member.Signal)
+			}
+		})
+		if !slices.Equal(got, want) {
+			t.Errorf("the cohorts hold %v, want %v", got, want)
+		}
+	}
+	holds("breath", "pickup", "pickup")
+	c.Start.AudioConsent = new(false)
+	b.login(c, c.person)
+	holds("pickup", "pickup")
+
+	fit.Members["kind"] = fit.Members["kind"][:1]
+	_, err := b.Add(t.Context(), m)
+	refused(t, err, "damaged")
+}
+
 func TestLoginsOutlastADamagedModel(t *testing.T) {
 	b := newBank(t, 1, 0)
 	c, version := b.fitted[0], b.promote(biased(1))

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,7 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pressly/goose/v3"
+
 	"github.com/tacit/tacit/internal/vault"
+	"github.com/tacit/tacit/migrations"
 )
 
 func open(t *testing.T, dir string) *Store {
@@ -92,6 +96,40 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	if _, err := Open(t.Context(), Options{Dir: dir}); err == nil || !strings.Contains(err.Error(), "newer release") {
+		t.Error(err)
+	}
+}
+
+func TestTheFirstSchemaIsMigrated(t *testing.T) {
+	dir := t.TempDir()
+	db, err := openSQLite(Options{Dir: dir, Create: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, _ := fs.Sub(migrations.Files, "sqlite")
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, errSchema := provider.UpTo(t.Context(), 1)
+	_, errRows := db.ExecContext(t.Context(), `INSERT INTO tenants (id, name) VALUES (7, 'acme');
+		INSERT INTO verifications (id, tenant_id, status, created_at, expires_at) VALUES ('VE1', 7, 'approved', 1, 2)`)
+	if err := errors.Join(errSchema, errRows, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, dir)
+	defer s.Close()
+	if err := s.Read(t.Context(), func(tx *Tx) error {
+		v, err := tx.Verification("VE1")
+		if err != nil {
+			return err
+		}
+		models, err := tx.Models(v.Tenant)
+		if v.Tenant.Name != "acme" || v.ModelStamp != models.Stamp || len(models.All) > 0 {
+			t.Errorf("%+v has %+v", v, models)
+		}
+		return err
+	}); err != nil {
 		t.Error(err)
 	}
 }
