@@ -164,19 +164,23 @@ func (c *modelListCommand) Run(ctx context.Context) error {
 	return c.withRegistry(ctx, func(r *registry.Registry) error {
 		engines := registry.Engines{Default: r.Default, Log: slog.New(slog.DiscardHandler)}
 		return r.Store.Read(ctx, func(tx *store.Tx) error {
-			status, err := engines.Status(tx, r.Tenant, r.Now())
+			status, err := engines.Status(tx, r.Tenant)
 			if err != nil {
 				return err
 			}
 			if status.Census.People, err = tx.CountPractised(r.Tenant, registry.FewestLogins); err != nil {
 				return err
 			}
-			return showModels(status, r.Default)
+			daily, err := tx.Tallies(r.Tenant, store.DayOf(r.Now())-registry.ShadowDays)
+			if err != nil {
+				return err
+			}
+			return showModels(status, status.Trial(daily, r.Now()), r.Default)
 		})
 	})
 }
 
-func showModels(s registry.Status, standard *scoring.Engine) error {
+func showModels(s registry.Status, t registry.Trial, standard *scoring.Engine) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "VERSION\tSTATE\tADDED\tUSERS IN COHORTS")
 	for _, m := range s.All {
@@ -190,7 +194,7 @@ func showModels(s registry.Status, standard *scoring.Engine) error {
 	for _, fault := range s.Faults {
 		fmt.Fprintf(table, "Fault: %v.\n", fault)
 	}
-	if t := s.Trial; t.Logins > 0 {
+	if t.Logins > 0 {
 		rate := func(n int) string { return percent(float64(n) / float64(t.Logins)) }
 		fmt.Fprintf(table, "Logins scored in shadow: %d. The models agree on %s.\n", t.Logins, rate(t.Agreed))
 		fmt.Fprintf(table, "Stepped up: %s live, %s in shadow. Denied: %s live, %s in shadow.\n",

@@ -26,6 +26,7 @@ import (
 	"github.com/tacit/tacit/internal/signal"
 	"github.com/tacit/tacit/internal/simulate"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/tally"
 	"github.com/tacit/tacit/internal/testbed"
 	"github.com/tacit/tacit/internal/tune"
 )
@@ -102,7 +103,7 @@ func (b *bank) read(look func(*store.Tx)) {
 }
 
 func (b *bank) status() (s registry.Status) {
-	b.read(func(tx *store.Tx) { s = testbed.Must(b.Service.Engines().Status(tx, b.Tenant, b.Bed.Now())) })
+	b.read(func(tx *store.Tx) { s = testbed.Must(b.Service.Engines().Status(tx, b.Tenant)) })
 	return s
 }
 
@@ -202,7 +203,9 @@ func TestAShadowDecidesNothing(t *testing.T) {
 	if v.Shadow.Version != shadow || v.Shadow.Outcome == fusion.Approve || v.Shadow.Score >= v.Decision.Score {
 		t.Errorf("%+v", v.Shadow)
 	}
-	if got := b.status().Trial; got.Logins != 1 || got.Agreed != 0 || got.Live != (registry.Stops{}) || got.Shadow.StepUp+got.Shadow.Deny != 1 {
+	var daily map[store.Day]tally.Counts
+	b.read(func(tx *store.Tx) { daily = testbed.Must(tx.Tallies(b.Tenant, 0)) })
+	if got := b.status().Trial(daily, b.Bed.Now()); got.Logins != 1 || got.Agreed != 0 || got.Live != (registry.Stops{}) || got.Shadow.StepUp+got.Shadow.Deny != 1 {
 		t.Errorf("%+v", got)
 	}
 	if err := b.Drop(t.Context(), shadow); err != nil || b.stored(c, c.person).Shadow != nil {

@@ -23,8 +23,6 @@ const ShadowDays = 30
 type Status struct {
 	store.Models
 	*Running
-	// Trial is the results of the model in shadow.
-	Trial  Trial
 	Census store.Census
 }
 
@@ -47,32 +45,34 @@ func (s *Stops) add(outcome string, n int) {
 }
 
 // Status returns how a tenant's models stand. It reads no login.
-func (e *Engines) Status(tx *store.Tx, t *store.Tenant, now time.Time) (s Status, err error) {
+func (e *Engines) Status(tx *store.Tx, t *store.Tenant) (s Status, err error) {
 	if s.Models, err = tx.Models(t); err != nil {
 		return s, err
 	}
 	if s.Running, err = e.At(tx, t, s.Stamp); err != nil {
 		return s, err
 	}
-	if s.Census, err = tx.Census(t); err != nil {
-		return s, err
-	}
+	s.Census, err = tx.Census(t)
+	return s, err
+}
+
+// Trial returns the results of the model in shadow, given daily counts that go back ShadowDays or more.
+func (s Status) Trial(daily map[store.Day]tally.Counts, now time.Time) (t Trial) {
 	shadow := s.In(store.Shadow)
 	if shadow == nil {
-		return s, nil
+		return t
 	}
 	// A login counts toward the day on which it began, which may be the one before.
-	days, err := tx.Tallies(t, max(store.DayOf(shadow.Added)-1, store.DayOf(now)-ShadowDays+1))
-	for _, counts := range days {
-		counts.Each(tally.Key(tally.Shadow, shadow.Version), func(outcomes []string, n int) {
-			if s.Trial.Logins += n; outcomes[0] == outcomes[1] {
-				s.Trial.Agreed += n
+	for day := max(store.DayOf(shadow.Added)-1, store.DayOf(now)-ShadowDays+1); day <= store.DayOf(now); day++ {
+		daily[day].Each(tally.Key(tally.Shadow, shadow.Version), func(outcomes []string, n int) {
+			if t.Logins += n; outcomes[0] == outcomes[1] {
+				t.Agreed += n
 			}
-			s.Trial.Live.add(outcomes[0], n)
-			s.Trial.Shadow.add(outcomes[1], n)
+			t.Live.add(outcomes[0], n)
+			t.Shadow.add(outcomes[1], n)
 		})
 	}
-	return s, err
+	return t
 }
 
 // censusEvery spaces the counts, each of which reads every login that has evidence.

@@ -51,23 +51,21 @@ func (s Shift) State() string {
 	}
 }
 
-func (s *Service) drift(tx *store.Tx, tenant *store.Tenant, changed time.Time) (d Drift, err error) {
-	recent, _, now, err := s.period(tx, tenant, recentDays)
-	if err != nil {
-		return d, err
-	}
+func (s *Service) drift(tx *store.Tx, tenant *store.Tenant, counts calendar, changed time.Time) (d Drift, err error) {
+	recent := counts.back(recentDays)
 	from := recent - baselineDays
 	if !changed.IsZero() { // the day of the change has both models' scores
 		from = max(store.DayOf(changed)+1, recent-furthestBaseline)
 	}
-	until, before := min(from+baselineDays, recent), tally.Counts{}
-	days, err := tx.TalliesUntil(tenant, from, until)
-	for _, counts := range days {
-		before.Add(counts)
+	until := min(from+baselineDays, recent)
+	before := counts.sum(from, until)
+	older, err := tx.TalliesUntil(tenant, from, min(until, counts.first))
+	for _, day := range older {
+		before.Add(day)
 	}
 	d.From, d.To = from.Time(), (until - 1).Time()
 	earlier := s.spreads(before)
-	for _, later := range s.spreads(now) {
+	for _, later := range s.spreads(counts.since(recent)) {
 		i := slices.IndexFunc(earlier, func(e *Signal) bool { return e.Name == later.Name })
 		// Trust grows with every login, which says nothing of the model.
 		if i >= 0 && later.Name != fusion.TrustName && earlier[i].Scored >= DriftLogins && later.Logins() >= DriftLogins {

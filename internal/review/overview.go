@@ -58,8 +58,9 @@ type Overview struct {
 	Signals    []*Signal
 	Alerts     []store.RaisedAlert
 	OpenCases  int
-	// Models and Drift are as they stand now, whatever the period.
+	// Models, Trial and Drift are as they stand now, whatever the period.
 	Models registry.Status
+	Trial  registry.Trial
 	Drift  Drift
 }
 
@@ -88,36 +89,58 @@ type Signal struct {
 // Logins counts the logins that the signal looked at.
 func (s *Signal) Logins() int { return s.Scored + s.Silent }
 
-// period returns the counts of each of the last days, today included, and their sum.
-func (s *Service) period(tx *store.Tx, tenant *store.Tenant, days int) (first store.Day, daily map[store.Day]tally.Counts, sum tally.Counts, err error) {
-	first, sum = store.DayOf(s.Now())-store.Day(days-1), tally.Counts{}
-	daily, err = tx.Tallies(tenant, first)
-	for _, counts := range daily {
-		sum.Add(counts)
-	}
-	return first, daily, sum, err
+// calendar is a tenant's daily counts from some day until today, read once for all the figures of a page.
+type calendar struct {
+	daily        map[store.Day]tally.Counts
+	first, today store.Day
 }
+
+// lastDays returns the counts of each of the last days, today included.
+func (s *Service) lastDays(tx *store.Tx, tenant *store.Tenant, days int) (c calendar, err error) {
+	c.today = store.DayOf(s.Now())
+	c.first = c.back(days)
+	c.daily, err = tx.Tallies(tenant, c.first)
+	return c, err
+}
+
+// back returns the first of the last days.
+func (c calendar) back(days int) store.Day { return c.today - store.Day(days-1) }
+
+// sum adds up the days from one and before another.
+func (c calendar) sum(from, until store.Day) tally.Counts {
+	sum := tally.Counts{}
+	for day := from; day < until; day++ {
+		sum.Add(c.daily[day])
+	}
+	return sum
+}
+
+// since adds up the days from one until today.
+func (c calendar) since(from store.Day) tally.Counts { return c.sum(from, c.today+1) }
 
 // Overview returns a tenant's figures for the last days.
 func (s *Service) Overview(ctx context.Context, tenant *store.Tenant, days int) (*Overview, error) {
 	o := &Overview{}
 	return o, s.Store.Browse(ctx, func(tx *store.Tx) error {
-		first, daily, sum, err := s.period(tx, tenant, days)
+		counts, err := s.lastDays(tx, tenant, max(days, registry.ShadowDays))
 		if err != nil {
 			return err
 		}
+		first := counts.back(days)
+		sum := counts.since(first)
 		for day := first; day < first+store.Day(days); day++ {
-			o.addDay(day.Time(), daily[day])
+			o.addDay(day.Time(), counts.daily[day])
 		}
 		o.addCountries(sum)
 		o.addSignals(sum, s.Engine.Names())
 		if o.OpenCases, err = tx.CountCases(tenant, store.CaseFilter{}); err != nil {
 			return err
 		}
-		if o.Models, err = s.Engines.Status(tx, tenant, s.Now()); err != nil {
+		if o.Models, err = s.Engines.Status(tx, tenant); err != nil {
 			return err
 		}
-		if o.Drift, err = s.drift(tx, tenant, o.Models.Since); err != nil {
+		o.Trial = o.Models.Trial(counts.daily, s.Now())
+		if o.Drift, err = s.drift(tx, tenant, counts, o.Models.Since); err != nil {
 			return err
 		}
 		o.Alerts, err = tx.Alerts(tenant, first.Time(), 10)

@@ -22,8 +22,8 @@ type WhatIf struct {
 func (s *Service) WhatIf(ctx context.Context, tenant *store.Tenant, policy fusion.Policy) (*WhatIf, error) {
 	w := &WhatIf{Scores: map[int]Outcomes{}}
 	return w, s.Store.Browse(ctx, func(tx *store.Tx) error {
-		_, _, sum, err := s.period(tx, tenant, WhatIfDays)
-		for shape, n := range sum.Shapes() {
+		counts, err := s.lastDays(tx, tenant, WhatIfDays)
+		for shape, n := range counts.since(counts.first).Shapes() {
 			outcome := shape.Under(policy)
 			w.Actual.add(shape.Outcome, shape.Verdict, n)
 			w.Tried.add(outcome, shape.Verdict, n)
