@@ -82,7 +82,7 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Co
 	match := signal.Match{Kind: probe.Kind, Scale: s.scale, Detail: w.own.size()}
 	if w.learnt {
 		match.Scale = s.learntScale
-		match.Features, err = w.learntFeatures(spread, c.galleries[s], c.model)
+		match.Features, err = w.learntFeatures(spread, c, s)
 		return match, err
 	}
 	match.Features = append(make([]float64, 0, 3), nearest(w.distances.from(&w.own, &w.probe)), spread)
@@ -92,21 +92,21 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Co
 	return match, nil
 }
 
-// learntFeatures returns the distance to the owner in each view, that to the cohort in
-// each view, the spread, and the cosine of the probe's measures with the owner's mean.
-func (w *workspace) learntFeatures(spread float64, others *gallery, model *vector.Model) ([]float64, error) {
-	features := make([]float64, 0, 2*viewCount+2)
+// learntFeatures returns how much nearer the probe's views are to the owner's than to the
+// cohort's, and the cosine of its measures with the owner's mean.
+func (w *workspace) learntFeatures(spread float64, c *cohort, s *sensors) ([]float64, error) {
+	lead := spreadWeight * spread
 	w.distances.from(&w.own, &w.probe)
-	for view := range viewCount {
-		features = append(features, nearest(w.distances.in(view)))
+	for view, weight := range s.ownWeights {
+		lead -= weight * nearest(w.distances.in(view))
 	}
-	w.distances.from(others, &w.probe)
-	for view := range viewCount {
-		features = append(features, nearestRivals(w.distances.in(view)))
+	w.distances.from(c.galleries[s], &w.probe)
+	for view, weight := range s.rivalWeights {
+		lead += weight * nearestRivals(w.distances.in(view))
 	}
 	measured := slices.Collect(slices.Chunk(w.measures, measureCount))
-	cosine, err := model.Cosines(measured[:1], []vector.Vector{vector.Mean(measured[1:])})
-	return append(append(features, spread), cosine...), err
+	cosine, err := c.model.Cosines(measured[:1], []vector.Vector{vector.Mean(measured[1:])})
+	return append([]float64{lead}, cosine...), err
 }
 
 func (w *workspace) load(v *views, t template, s *sensors) {
