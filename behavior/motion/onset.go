@@ -71,7 +71,10 @@ type Movement struct {
 
 // Strongest finds the peak of a trace that is not empty, and walks from it both
 // ways until the trace has settled near floor.
-func (a Activity) Strongest(floor float32) Movement {
+func (a Activity) Strongest(floor float32) Movement { return a.Burst(floor, pauseFrames) }
+
+// Burst is [Activity.Strongest] for a movement whose lulls last less than so many frames.
+func (a Activity) Burst(floor float32, lull int) Movement {
 	peak := 0
 	for i := range a {
 		if a[i] > a[peak] {
@@ -81,7 +84,7 @@ func (a Activity) Strongest(floor float32) Movement {
 	threshold := floor + max(onsetShare*(a[peak]-floor), min(noiseReach*floor, loudestNoise))
 	walk := func(step int) int {
 		edge := peak
-		for i := peak; i >= 0 && i < len(a) && (i-edge)*step <= pauseFrames; i += step {
+		for i := peak; i >= 0 && i < len(a) && (i-edge)*step <= lull; i += step {
 			if a[i] > threshold {
 				edge = i
 			}

@@ -18,6 +18,8 @@ const (
 	tailFrames = 400 / motion.StepMS
 	// restFrames is how long before the onset a phone is still where it was kept.
 	restFrames = 500 / motion.StepMS
+	// A movement that is too long is parted at rests of longestRest, then less by restStep.
+	longestRest, restStep = 1400 / motion.StepMS, 100 / motion.StepMS
 
 	// shortestMS is about the quickest that an arm can lift a phone and turn it.
 	shortestMS = 600
@@ -118,7 +120,7 @@ func liftIn(run motion.Run, accel, gyro *evidence.Stream, source evidence.Kind) 
 		l.passOverPutDowns(activity, floor)
 	}
 	switch steady := len(raw) >= steadyFrames && l.Peak < standsOut*floor; {
-	case steady || !l.fitWindow():
+	case steady || !l.fitWindow(activity, floor):
 		return nil, restless
 	case l.reach() < leastReach:
 		return nil, still
@@ -158,8 +160,9 @@ func (l *lift) passOverPutDowns(activity motion.Activity, floor float32) {
 
 // fitWindow cuts a long movement to the window. One that starts from rest keeps
 // its start. One that was under way, such as a walk that ends with the phone
-// drawn from a pocket, keeps its end. One with neither holds no pickup.
-func (l *lift) fitWindow() bool {
+// drawn from a pocket, keeps its end. One with neither is parted at its longest
+// rests, as between fidgeting and the lift, and without any holds no pickup.
+func (l *lift) fitWindow(activity motion.Activity, floor float32) bool {
 	const longest = windowFrames - leadFrames - tailFrames
 	switch {
 	case l.End-l.Onset <= longest:
@@ -168,9 +171,11 @@ func (l *lift) fitWindow() bool {
 	case l.End+tailFrames <= len(l.raw):
 		l.Onset = l.End - longest
 	default:
-		return false
+		for lull := longestRest; lull >= restFrames && l.End-l.Onset > longest; lull -= restStep {
+			l.Movement = activity.Burst(floor, lull)
+		}
 	}
-	return true
+	return l.End-l.Onset <= longest
 }
 
 // window returns the frames that are compared.

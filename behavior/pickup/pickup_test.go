@@ -149,10 +149,23 @@ func TestThePickupIsFoundHoweverItWasRecorded(t *testing.T) {
 func TestALongMovementKeepsTheEndThatTouchesRest(t *testing.T) {
 	for _, c := range []struct{ onset, end, wantFrom, wantTo int }{{100, 1000, 90, 340}, {0, 700, 470, 720}} {
 		l := lift{Movement: motion.Movement{Onset: c.onset, End: c.end}, raw: make(motion.Series, 1000)}
-		ok := l.fitWindow()
+		ok := l.fitWindow(nil, 0)
 		if from, to := l.window(); !ok || from != c.wantFrom || to != c.wantTo {
 			t.Errorf("%+v: the window is %d to %d", c, from, to)
 		}
+	}
+}
+
+func TestFidgetingAtBothEndsDoesNotHideThePickup(t *testing.T) {
+	calm := scene{seconds: 5.5, onset: 2}.record()
+	fidgety := edit(calm, func(s *evidence.Stream, ms *float64, v *motion.Vec) bool {
+		if s.Sensor == evidence.Gyroscope && (*ms < 1000 || *ms > 4400) {
+			v[0]++
+		}
+		return true
+	})
+	if got, want := sampleOf(t, fidgety).Motion, sampleOf(t, calm).Motion; got != want {
+		t.Errorf("the pickup is %+v, want %+v", got, want)
 	}
 }
 
