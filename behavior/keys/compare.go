@@ -75,13 +75,14 @@ func (s Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.
 	if err == nil && len(c.same) >= fewestAlike {
 		within, err = s.model.within.Compare(c.measured, c.same, nil)
 	}
+	tails, tailsErr := s.model.across.Tails(c.measured, c.all)
 	match.Scale += plusModel
-	match.Features = append(match.Features, soften(across.PLDA), soften(across.Nearest), soften(within.PLDA), s.model.likeness(&c))
+	match.Features = append(match.Features, soften(tails), soften(across.PLDA), soften(across.Nearest), soften(within.PLDA), s.model.likeness(&c))
 	if cohort != nil {
 		match.Scale += plusCohort
 		match.Features = append(match.Features, across.ProbeCohort, across.OwnerCohort)
 	}
-	return match, err
+	return match, errors.Join(err, tailsErr)
 }
 
 // soften shrinks a large log-likelihood ratio. A new grip moves an owner further

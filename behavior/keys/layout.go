@@ -70,7 +70,7 @@ func (k keyboard) centred(e *entry) *entry {
 	c.presses = slices.Clone(e.presses)
 	onScreen := slices.ContainsFunc(e.presses, func(p press) bool { return max(p[touchX], p[touchY]) > keySize })
 	if len(l) > 1 {
-		c.sides = vector.Missing(len(c.presses))
+		c.sides, c.depths = vector.Missing(len(c.presses)), vector.Missing(len(c.presses))
 	}
 	for i := range c.presses {
 		switch p := &c.presses[i]; {
@@ -78,7 +78,7 @@ func (k keyboard) centred(e *entry) *entry {
 			key, _, _ := l.nearest(spot{p[touchX], p[touchY]})
 			p[touchX], p[touchY] = p[touchX]-l[key][0], p[touchY]-l[key][1]
 			if len(l) > 1 {
-				c.sides[i] = l.side(key)
+				c.sides[i], c.depths[i] = l.place(key)
 			}
 			for r, column := range ratios {
 				p[column] /= k.Effects[key][r]
@@ -90,13 +90,13 @@ func (k keyboard) centred(e *entry) *entry {
 	return &c
 }
 
-// side is how far across the keyboard a key is, from 0 to 1.
-func (l layout) side(key int) float64 {
+// place returns how far across and down a key is, in widths of the keyboard.
+func (l layout) place(key int) (side, depth float64) {
 	left, right := l[key][0], l[key][0]
 	for _, centre := range l {
 		left, right = min(left, centre[0]), max(right, centre[0])
 	}
-	return (l[key][0] - left) / (right - left)
+	return (l[key][0] - left) / (right - left), l[key][1] / (right - left)
 }
 
 // nearest returns the nearest key, and the squared distances to it and to the next.

@@ -34,7 +34,7 @@ type model struct {
 	network        *nn.Network
 }
 
-var recipe = vector.Recipe{Shrink: 0.4, Independent: 4, Freedom: 8}
+var recipe = vector.Recipe{Shrink: 0.3, Independent: 6, Freedom: 8}
 
 // fewestPeople is the least that a model is learnt from. With fewer, the untrained scorer does better.
 const fewestPeople = 8

@@ -32,8 +32,8 @@ const (
 	plusCohort = "+cohort"
 )
 
-// priors weigh the untrained distance; then PLDA against all samples, the nearest and those
-// in the stance, and the network; then the cohort's likeness to the probe and to the owner.
+// priors weigh the untrained distance; then PLDA with a tail on each feature, and PLDA against all samples,
+// the nearest and those in the stance, and the network; then the cohort's likeness to the probe and to the owner.
 // They are set for typing a week apart.
 func priors() map[string]signal.Calibration {
 	all := map[string]signal.Calibration{}
@@ -47,11 +47,11 @@ func priors() map[string]signal.Calibration {
 	} {
 		all[scale] = untrained
 		// With no touches, everyone looks alike to a network that was trained on them.
-		alone := signal.Calibration{Weights: []float64{0, 0.6, 0.2, 0.4, 0}}
-		beside := signal.Calibration{Weights: []float64{0, 0.6, 0.2, 0.4, 0, 0, 0}}
+		alone := signal.Calibration{Weights: []float64{0, 0.4, 0.2, 0.2, 0.4, 0}}
+		beside := signal.Calibration{Weights: []float64{0, 0.4, 0.2, 0.2, 0.4, 0, 0, 0}}
 		if strings.HasPrefix(scale, withTouches) {
-			alone = signal.Calibration{Bias: -0.6, Weights: []float64{0, 0.6, 0.2, 0.4, 1}}
-			beside = signal.Calibration{Bias: 0.1, Weights: []float64{0, 0.6, 0.2, 0.4, 1, -0.2, -0.1}}
+			alone = signal.Calibration{Bias: -0.6, Weights: []float64{0, 0.4, 0.2, 0.2, 0.4, 1}}
+			beside = signal.Calibration{Bias: 0.1, Weights: []float64{0, 0.4, 0.2, 0.2, 0.4, 1, -0.2, -0.1}}
 		}
 		all[scale+plusModel], all[scale+plusModel+plusCohort] = alone, beside
 	}

@@ -41,8 +41,8 @@ type entry struct {
 	shake   [shakes]float64
 	presses []press
 	// sides says, once the entry is centred, how far across a keyboard of several
-	// keys each press was, from 0 to 1. It is not stored.
-	sides []float64
+	// keys each press was, from 0 to 1, and depths how far down in the same unit. Neither is stored.
+	sides, depths []float64
 	// tail is what a model derived from the rest, and may be empty.
 	tail []byte
 }

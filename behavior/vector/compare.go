@@ -49,11 +49,7 @@ func (m *Model) Compare(probe Vector, own []Vector, cohort *Cohort) (Scores, err
 	if err != nil {
 		return Scores{}, err
 	}
-	n := float64(len(own))
-	if m.Independent > 0 {
-		n = min(n, m.Independent)
-	}
-	single, together := s.ratio(1, m.Freedom), s.ratio(n, m.Freedom)
+	single, together := s.ratio(1, m.Freedom), s.ratio(m.independent(len(own)), m.Freedom)
 	placed := s.place([]Vector{probe, mean}, nil)
 	point, centre := placed[0], placed[1]
 	best := func(others [][]float64, few int, score func(other []float64) float64) float64 {
@@ -75,6 +71,14 @@ func (m *Model) Compare(probe Vector, own []Vector, cohort *Cohort) (Scores, err
 		scores.Judge = m.Judge.score(probe, mean)
 	}
 	return scores, nil
+}
+
+// independent returns how many of so many samples count as independent.
+func (m *Model) independent(samples int) float64 {
+	if m.Independent > 0 {
+		return min(float64(samples), m.Independent)
+	}
+	return float64(samples)
 }
 
 func (m *Model) spaceOf(features []int) (*space, error) {

@@ -36,7 +36,8 @@ type Model struct {
 	Freedom     float64 `cbor:",omitempty"`
 	Judge       *judge  `cbor:",omitempty"`
 
-	spaces memo[*space]
+	spaces    memo[*space]
+	forecasts memo[*forecast]
 }
 
 // fewestPeople is the least, each with two samples or more, that a model is learnt from.

@@ -73,15 +73,21 @@ const (
 	leastBetween = 0.02
 )
 
-// space marginalises every measurement but the features, of which there is at least one.
-func (p plda) space(features []int, width int) (*space, error) {
+// over marginalises every measurement but the features, of which there is at least one.
+func (p plda) over(features []int, width int) (between, within *mat.SymDense) {
 	n := len(features)
-	between, within := mat.NewSymDense(n, nil), mat.NewSymDense(n, nil)
+	between, within = mat.NewSymDense(n, nil), mat.NewSymDense(n, nil)
 	between.SubsetSym(mat.NewSymDense(width, p.Between), features)
 	within.SubsetSym(mat.NewSymDense(width, p.Within), features)
 	for i := range n {
 		within.SetSym(i, i, within.At(i, i)+leastWithin)
 	}
+	return between, within
+}
+
+func (p plda) space(features []int, width int) (*space, error) {
+	n := len(features)
+	between, within := p.over(features, width)
 	var (
 		factor                  mat.Cholesky
 		whiten                  mat.TriDense

@@ -88,6 +88,33 @@ func TestEveryScorerTellsStrangersApart(t *testing.T) {
 	}
 }
 
+func tails(t *testing.T, m *Model, probe Vector, own []Vector) float64 {
+	t.Helper()
+	ratio, err := m.Tails(probe, own)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ratio
+}
+
+func TestTailsForgiveOneWildMeasurement(t *testing.T) {
+	m := learnt(t, Recipe{Shrink: 0.2})
+	if got := separation(func(probe Vector, own []Vector) float64 { return tails(t, m, probe, own) }); got < 0.85 {
+		t.Errorf("Tails ranks the owner first %.0f%% of the time", 100*got)
+	}
+	var normalLoss, tailsLoss float64
+	for _, own := range crowd(2, 30, 8) {
+		usual, wild := Mean(own), Mean(own)
+		wild[0] = math.Copysign(100, 1-usual[0])
+		before, _ := m.Compare(usual, own, nil)
+		after, _ := m.Compare(wild, own, nil)
+		normalLoss, tailsLoss = normalLoss+before.PLDA-after.PLDA, tailsLoss+tails(t, m, usual, own)-tails(t, m, wild, own)
+	}
+	if tailsLoss <= 0 || tailsLoss > 0.7*normalLoss {
+		t.Errorf("it costs %.0f, and %.0f under a normal distribution", tailsLoss, normalLoss)
+	}
+}
+
 func TestSelectionKeepsWhatTellsPeopleApart(t *testing.T) {
 	if got := learnt(t, Recipe{Judge: Forest, Select: 6}).Judge.Selected; !slices.Equal(got, []int{0, 2, 4, 6, 8, 10}) {
 		t.Errorf("selected %v", got)
@@ -107,7 +134,7 @@ func TestAnyGapsGiveFiniteScores(t *testing.T) {
 			}
 		}
 		s, err := m.Compare(person[0], person[1:], cohort)
-		if sum := s.PLDA + s.Nearest + s.ProbeCohort + s.OwnerCohort + s.Judge; err != nil || math.IsNaN(sum-sum) || s.Compared == 0 && sum != 0 {
+		if sum := s.PLDA + s.Nearest + s.ProbeCohort + s.OwnerCohort + s.Judge + tails(t, m, person[0], person[1:]); err != nil || math.IsNaN(sum-sum) || s.Compared == 0 && sum != 0 {
 			t.Fatalf("%v gave %+v, %v", person, s, err)
 		}
 	}
