@@ -93,7 +93,7 @@ func (Signal) Compare(probe signal.Sample, own []signal.Sample, others signal.Co
 }
 
 // learntFeatures returns how much nearer the probe's views are to the owner's than to the
-// cohort's, and the cosine of its measures with the owner's mean.
+// cohort's, and the cosine of its measures with the owner's.
 func (w *workspace) learntFeatures(spread float64, c *cohort, s *sensors) ([]float64, error) {
 	lead := spreadWeight * spread
 	w.distances.from(&w.own, &w.probe)
@@ -105,8 +105,8 @@ func (w *workspace) learntFeatures(spread float64, c *cohort, s *sensors) ([]flo
 		lead += weight * nearestRivals(w.distances.in(view))
 	}
 	measured := slices.Collect(slices.Chunk(w.measures, measureCount))
-	cosine, err := c.model.Cosines(measured[:1], []vector.Vector{vector.Mean(measured[1:])})
-	return append([]float64{lead}, cosine...), err
+	bearing, err := c.model.Bearing(measured[0], measured[1:])
+	return []float64{lead, bearing}, err
 }
 
 func (w *workspace) load(v *views, t template, s *sensors) {

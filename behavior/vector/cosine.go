@@ -24,7 +24,37 @@ func (m *Model) Cosines(probes, own []Vector) ([]float64, error) {
 	}
 	for i := range cosines {
 		pair := s.place([]Vector{probes[i], own[i]}, nil)
-		cosines[i] = floats.Dot(pair[0], pair[1]) / (lengthOf(pair[0]) * lengthOf(pair[1]))
+		cosines[i] = cosine(pair[0], pair[1])
 	}
 	return cosines, nil
 }
+
+// Bearing is halfway between a probe's cosine with the owner's mean and that with their
+// nearest vector, of which there is at least one.
+func (m *Model) Bearing(probe Vector, own []Vector) (float64, error) {
+	probe, own = m.rank(probe)[0], m.rank(own...)
+	mean := Mean(own)
+	features := shared(probe, mean)
+	if len(features) == 0 {
+		return 0, nil
+	}
+	s, err := m.spaceOf(features)
+	if err != nil {
+		return 0, err
+	}
+	points := s.place(append([]Vector{probe, mean}, own...), mean)
+	for i, between := range s.between {
+		// The axes along which people differ most are damped, so that two or three do not decide alone.
+		damping := 1 / math.Sqrt(math.Sqrt(1+between))
+		for _, point := range points {
+			point[i] *= damping
+		}
+	}
+	cosines := make([]float64, len(points)-1)
+	for i := range cosines {
+		cosines[i] = cosine(points[0], points[i+1])
+	}
+	return (cosines[0] + floats.Max(cosines[1:])) / 2, nil
+}
+
+func cosine(a, b []float64) float64 { return floats.Dot(a, b) / (lengthOf(a) * lengthOf(b)) }

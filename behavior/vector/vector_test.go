@@ -115,6 +115,24 @@ func TestTailsForgiveOneWildMeasurement(t *testing.T) {
 	}
 }
 
+func TestABearingIsOneAlongTheOwnersOnlySample(t *testing.T) {
+	m := learnt(t, Recipe{Shrink: 0.2})
+	bearing := func(probe Vector, own []Vector) float64 {
+		got, err := m.Bearing(probe, own)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return got
+	}
+	own := crowd(2, 1, 1)[0]
+	if same, none := bearing(own[0], own), bearing(Missing(testWidth), own); math.Abs(same-1) > 1e-6 || none != 0 {
+		t.Errorf("%v with itself, and %v with no measurements", same, none)
+	}
+	if got := separation(bearing); got < 0.85 {
+		t.Errorf("Bearing ranks the owner first %.0f%% of the time", 100*got)
+	}
+}
+
 func TestSelectionKeepsWhatTellsPeopleApart(t *testing.T) {
 	if got := learnt(t, Recipe{Judge: Forest, Select: 6}).Judge.Selected; !slices.Equal(got, []int{0, 2, 4, 6, 8, 10}) {
 		t.Errorf("selected %v", got)
