@@ -39,9 +39,7 @@ func (m *Model) Cohort(people [][]Vector) *Cohort {
 // Compare scores a probe against at least one of the owner's vectors, on the
 // measurements that both sides have. The cohort may be nil.
 func (m *Model) Compare(probe Vector, own []Vector, cohort *Cohort) (Scores, error) {
-	probe, own = m.rank(probe)[0], m.rank(own...)
-	mean := Mean(own)
-	features := shared(probe, mean)
+	probe, own, mean, features := m.meet(probe, own)
 	if len(features) == 0 {
 		return Scores{}, nil
 	}
@@ -71,6 +69,13 @@ func (m *Model) Compare(probe Vector, own []Vector, cohort *Cohort) (Scores, err
 		scores.Judge = m.Judge.score(probe, mean)
 	}
 	return scores, nil
+}
+
+// meet ranks a probe and an owner's vectors, and adds the owner's mean and the measurements that both sides have.
+func (m *Model) meet(probe Vector, own []Vector) (rankedProbe Vector, rankedOwn []Vector, mean Vector, features []int) {
+	rankedProbe, rankedOwn = m.rank(probe)[0], m.rank(own...)
+	mean = Mean(rankedOwn)
+	return rankedProbe, rankedOwn, mean, shared(rankedProbe, mean)
 }
 
 // independent returns how many of so many samples count as independent.

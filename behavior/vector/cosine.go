@@ -32,9 +32,7 @@ func (m *Model) Cosines(probes, own []Vector) ([]float64, error) {
 // Bearing is halfway between a probe's cosine with the owner's mean and that with their
 // nearest vector, of which there is at least one.
 func (m *Model) Bearing(probe Vector, own []Vector) (float64, error) {
-	probe, own = m.rank(probe)[0], m.rank(own...)
-	mean := Mean(own)
-	features := shared(probe, mean)
+	probe, own, mean, features := m.meet(probe, own)
 	if len(features) == 0 {
 		return 0, nil
 	}

@@ -23,9 +23,7 @@ const (
 // itself. A new grip moves a few measurements far and leaves the rest, which Compare
 // would read as a change in all. There is at least one of the owner's vectors.
 func (m *Model) Tails(probe Vector, own []Vector) (float64, error) {
-	probe, own = m.rank(probe)[0], m.rank(own...)
-	mean := Mean(own)
-	features := shared(probe, mean)
+	probe, own, mean, features := m.meet(probe, own)
 	if len(features) == 0 {
 		return 0, nil
 	}
