@@ -37,14 +37,20 @@ const (
 	Shadow = "shadow"
 )
 
+// wordsAfter is how many words follow each first word.
+var wordsAfter = map[string]int{Started: 1, Completed: 1, Sent: 1, Delivery: 2, Signal: 2, Login: 6, Shadow: 3}
+
 // Key joins words.
 func Key(words ...string) string { return strings.Join(words, " ") }
 
 // Each calls see with the rest of the words of every key that starts with first.
+// It passes over a damaged key that has too few.
 func (c Counts) Each(first string, see func(rest []string, n int)) {
 	for key, n := range c {
 		if rest, ok := strings.CutPrefix(key, first+" "); ok {
-			see(strings.Fields(rest), n)
+			if words := strings.Fields(key); len(words) > wordsAfter[words[0]] {
+				see(strings.Fields(rest), n)
+			}
 		}
 	}
 }
