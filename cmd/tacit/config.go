@@ -47,6 +47,9 @@ func (c *configCheckCommand) Run() error {
 	return err
 }
 
+// plainLog is for the warnings of a command that has no log of its own.
+var plainLog = slog.New(slog.NewTextHandler(os.Stderr, nil))
+
 // load reads the settings for a command that has no log.
 func (f configFlags) load() (*config.Config, error) {
 	return loadConfig(f.Config, func(warning string) { fmt.Fprintln(os.Stderr, "warning:", warning) })

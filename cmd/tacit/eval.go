@@ -101,9 +101,14 @@ func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err
 			base = cmp.Or(own, base)
 		}
 		if base.Tenant != "" {
+			if base.Tenant != logins.Tenant.ModelMark() {
+				return registry.ErrForeign
+			}
 			logins.Keep = capture.Reserved
 		}
-		if found, err = c.measure(ctx, base, logins); err != nil {
+		if found, err = c.measure(ctx, base, logins); errors.Is(err, capture.ErrEmpty) && logins.Keep != nil {
+			return errors.New("the model can be measured only on the fifth of users that fitting leaves out, and none of them has a login yet; --fit measures on everyone")
+		} else if err != nil {
 			return err
 		}
 		found.Model = cmp.Or(live, found.Model)

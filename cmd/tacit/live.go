@@ -40,6 +40,13 @@ func (f liveFlags) withLogins(ctx context.Context, m *meter, use func(history.Lo
 		if err != nil {
 			return err
 		}
+		settings, err := loadConfig(f.Config, func(string) {}) // whoever uses the settings prints their warnings
+		if err == nil {
+			err = warnOfUnknownTenants(ctx, settings, db, plainLog)
+		}
+		if err != nil {
+			return err
+		}
 		return use(history.Logins{Store: db, Tenant: tenant, MostPeople: f.People, Progress: m.of("reading")})
 	})
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (f *registryFlags) withRegistry(ctx context.Context, use func(*registry.Reg
 	if r.Default, err = loadDefaultEngine(f.Model); err != nil {
 		return err
 	}
-	settings, err := loadConfig(f.Config, func(warning string) { fmt.Fprintln(os.Stderr, "warning:", warning) })
+	settings, err := f.load()
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (f *registryFlags) withRegistry(ctx context.Context, use func(*registry.Reg
 		if r.Tenant, err = findTenant(ctx, db, f.Tenant); err != nil {
 			return err
 		}
-		return use(r)
+		return cmp.Or(warnOfUnknownTenants(ctx, settings, db, plainLog), use(r))
 	})
 }
 
@@ -87,6 +88,9 @@ func (f *registryFlags) showComparison(change registry.Change) {
 		row("new", change.Candidate, c.Candidate)
 		_ = table.Flush()
 		fmt.Printf("Verdict on %d people left out of fitting: %s.\n", c.People, c.Verdict)
+		if c.Candidate.FalseRejects > c.Current.FalseRejects {
+			fmt.Println("At the configured threshold the new model stops more owners. Choose a threshold for it before it decides; 'tacit train' suggests one.")
+		}
 	}
 }
 
@@ -143,7 +147,7 @@ func (c *modelRollbackCommand) Run(ctx context.Context) error {
 	return c.withRegistry(ctx, func(r *registry.Registry) error {
 		from, to, err := r.Rollback(ctx)
 		if err == nil {
-			fmt.Printf("Model %s is live again, and %s is retired.\n", to, from)
+			fmt.Printf("Model %s is live again, and %s is retired. Restore any threshold that you changed for it.\n", to, from)
 		}
 		return err
 	})
@@ -155,7 +159,13 @@ type modelDropCommand struct {
 }
 
 func (c *modelDropCommand) Run(ctx context.Context) error {
-	return c.withRegistry(ctx, func(r *registry.Registry) error { return r.Drop(ctx, c.Version) })
+	return c.withRegistry(ctx, func(r *registry.Registry) error {
+		err := r.Drop(ctx, c.Version)
+		if err == nil {
+			fmt.Printf("Model %s is deleted.\n", c.Version)
+		}
+		return err
+	})
 }
 
 type modelListCommand struct{ registryFlags }

@@ -28,9 +28,10 @@ const negligible = 0.002
 
 func staged(t *Trial) bool { return t.Scenario != RealFraud }
 
-// Compare resamples people, the same for both models. The candidate is worse if its EER, its
-// Cllr or its false rejects are, and otherwise better if its EER or its Cllr is. Only the
-// people in both results count, so a login between the two readings does no harm.
+// Compare resamples people, the same for both models. The candidate is worse if its EER or
+// its Cllr is, and otherwise better if either is. The policy's thresholds take no part, since each
+// model needs its own. Only the people in both results count, so a login between the two
+// readings does no harm.
 func Compare(current, candidate *Results) Comparison {
 	current = current.among(candidate.People)
 	candidate = candidate.among(current.People)
@@ -48,12 +49,12 @@ func Compare(current, candidate *Results) Comparison {
 		}
 		changes = append(changes, change)
 	}
-	for _, which := range []int{equalError, logCost, falseRejects} {
+	for _, which := range []int{equalError, logCost} {
 		switch low, high := interval(changes, which); {
 		case low > negligible:
 			c.Verdict = Worse
 			return c
-		case high < -negligible && which != falseRejects:
+		case high < -negligible:
 			c.Verdict = Better
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -61,17 +62,17 @@ func TestIntervalsResamplePeople(t *testing.T) {
 
 func TestThreshold(t *testing.T) {
 	r := normal(400, 2, 0, 1)
-	approve, accepts, ok := r.Threshold(0.05)
-	if z := distuv.UnitNormal.Quantile(0.05); !ok || math.Abs(approve-(2+2*z)) > 0.2 || math.Abs(accepts-distuv.UnitNormal.CDF(-2-z)) > 0.04 {
-		t.Errorf("got %v, %v, %v", approve, accepts, ok)
+	s, err := r.Suggest(0.05)
+	if z := distuv.UnitNormal.Quantile(0.05); err != nil || math.Abs(s.Approve-(2+2*z)) > 0.2 || math.Abs(s.ThiefElsewhere-distuv.UnitNormal.CDF(-2-z)) > 0.04 {
+		t.Errorf("got %+v, %v", s, err)
 	}
 	for i := range len(r.Trials) / 10 {
 		r.Trials[i].Gated = true
 	}
-	if _, _, ok := r.Threshold(0.05); ok {
+	if _, err := r.Suggest(0.05); err == nil || !strings.Contains(err.Error(), "gates") {
 		t.Error("gates stop a tenth of owners, yet a threshold stops a twentieth")
 	}
-	if _, _, ok := normal(9, 2, 0, 1).Threshold(0.05); ok {
+	if _, err := normal(9, 2, 0, 1).Suggest(0.05); err == nil {
 		t.Error("nine people gave a threshold")
 	}
 }
@@ -89,7 +90,7 @@ func TestCompare(t *testing.T) {
 		"luck":          {normal(60, 2, 0.3, 2), evaluate.Same},
 		"sharper":       {normal(60, 3, 0.3, 1), evaluate.Better},
 		"blunter":       {normal(60, 1, 0.3, 1), evaluate.Worse},
-		"more step-ups": {strict, evaluate.Worse},
+		"more step-ups": {strict, evaluate.Same},
 		"few in common": {normal(9, 3, 0.3, 1), evaluate.TooFew},
 	} {
 		if got := evaluate.Compare(current, c.candidate); got.Verdict != c.want {

@@ -76,10 +76,11 @@ func (r *Results) Report(ctx context.Context, stepUpRate float64) (*Report, erro
 		report.Trials[t.Scenario.String()][t.Outcome]++
 	}
 	report.noteLimits(r)
-	if approve, _, ok := r.Threshold(stepUpRate); ok {
-		report.Suggestion = &Suggestion{stepUpRate, approve, r.approved(approve, ThiefElsewhere), r.approved(approve, ThiefAtHome)}
-	} else if stepUpRate > 0 {
-		report.Note("No threshold is suggested for a step-up rate of %.3g%%: the people or trials are too few, or gates alone stop more owners.", 100*stepUpRate)
+	if stepUpRate > 0 {
+		var err error
+		if report.Suggestion, err = r.Suggest(stepUpRate); err != nil {
+			report.Note("No threshold is suggested for a step-up rate of %.3g%%: %v.", 100*stepUpRate, err)
+		}
 	}
 
 	gauges := []gauge{{r, Tacit, draws(len(r.People), p.Seed)}}
@@ -181,7 +182,7 @@ func (report *Report) noteLimits(r *Results) {
 		}
 	}
 	if len(silent) > 0 {
-		report.Note("Signals that scored nothing: %s.", strings.Join(silent, ", "))
+		report.Note("Tacit's signals that scored nothing: %s.", strings.Join(silent, ", "))
 	}
 	if r.Published != nil && len(r.Published.People) < len(r.People) {
 		report.Note("The published recipe is measured on a random %d of the people.", len(r.Published.People))

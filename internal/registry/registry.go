@@ -40,13 +40,16 @@ type Change struct {
 	Displaced string
 }
 
+// ErrForeign refuses a model that is not the tenant's own.
+var ErrForeign = errors.New("the model was fitted to another tenant, or in another installation")
+
 // ErrUnproven means that there are too few people to tell whether a model is worse.
 var ErrUnproven = errors.New("there are too few people to compare the models on")
 
 // Add puts a model in shadow, unless it is another tenant's, unfit for this release, or worse than the live one.
 func (r *Registry) Add(ctx context.Context, m *model.Model) (c Change, err error) {
 	if m.Tenant != "" && m.Tenant != r.Tenant.ModelMark() {
-		return c, errors.New("the model was fitted to another tenant, or in another installation")
+		return c, ErrForeign
 	}
 	if c.Candidate, err = m.Version(); err != nil {
 		return c, err
@@ -163,6 +166,8 @@ func (r *Registry) Drop(ctx context.Context, version string) error {
 		switch m := models.Named(version); {
 		case err != nil:
 			return err
+		case m == nil && version == r.Default.Version():
+			return fmt.Errorf("model %s is the default, which cannot be dropped", version)
 		case m == nil:
 			return fmt.Errorf("the tenant has no model %q", version)
 		case m.State == store.Live:
@@ -227,7 +232,7 @@ func (r *Registry) compare(ctx context.Context, current, candidate *scoring.Engi
 		return err
 	}
 	if c.Current, c.Comparison = current.Version(), evaluate.Compare(before, after); c.Comparison.Verdict == evaluate.Worse {
-		return fmt.Errorf("model %s is refused, since it is worse than %s", c.Candidate, c.Current)
+		return fmt.Errorf("model %s is refused, since its EER or Cllr is worse than that of %s", c.Candidate, c.Current)
 	}
 	return nil
 }
