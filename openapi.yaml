@@ -7,7 +7,8 @@ info:
     Tacit sends SMS one-time codes, and checks that the person typing the code is the phone's owner.
 
     Requests are JSON in UTF-8, and unknown fields are refused. Replies may gain fields, so ignore those that you do not
-    know. Errors are RFC 9457 problem documents: switch on `code`.
+    know. Errors are RFC 9457 problem documents: switch on `code`. Every reply has an `X-Request-Id`, which finds it in the
+    log; send your own to have it used.
 servers:
   - url: /
 security:
@@ -38,6 +39,7 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Limited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
     get:
       tags: [Verifications]
       operationId: listVerifications
@@ -59,6 +61,7 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/verifications/{id}:
     parameters: [$ref: "#/components/parameters/VerificationID"]
     get:
@@ -70,6 +73,7 @@ paths:
         "200": {$ref: "#/components/responses/Verification"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/verifications/{id}/evidence:
     parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
     post:
@@ -91,6 +95,7 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/verifications/{id}/check:
     parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
     post:
@@ -114,6 +119,7 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Limited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/verifications/{id}/resend:
     parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
     post:
@@ -128,6 +134,7 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "422": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Limited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/verifications/{id}/cancel:
     parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
     post:
@@ -141,6 +148,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/verifications/{id}/feedback:
     parameters: [$ref: "#/components/parameters/VerificationID", $ref: "#/components/parameters/IdempotencyKey"]
     post:
@@ -161,6 +169,7 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /v1/sessions:
     post:
@@ -177,6 +186,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/sessions/{id}:
     parameters: [{name: id, in: path, required: true, description: The session's id., schema: {type: string}}]
     get:
@@ -187,6 +197,7 @@ paths:
         "200": {$ref: "#/components/responses/Session"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/sessions/{id}/evidence:
     parameters: [{name: id, in: path, required: true, description: The session's id., schema: {type: string}}]
     post:
@@ -205,6 +216,7 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/sessions/{id}/end:
     parameters: [{name: id, in: path, required: true, description: The session's id., schema: {type: string}}]
     post:
@@ -215,6 +227,7 @@ paths:
         "200": {$ref: "#/components/responses/Session"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /v1/users/{user_id}:
     parameters: [$ref: "#/components/parameters/UserID"]
@@ -228,6 +241,7 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
     delete:
       tags: [Users]
       operationId: eraseUser
@@ -237,6 +251,7 @@ paths:
         "204": {description: The user is erased.}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/users/{user_id}/profile:
     parameters: [$ref: "#/components/parameters/UserID"]
     delete:
@@ -248,6 +263,7 @@ paths:
         "204": {description: The profile is gone.}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/users/{user_id}/phone:
     parameters: [$ref: "#/components/parameters/UserID"]
     put:
@@ -263,6 +279,7 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/users/{user_id}/unlock:
     parameters: [$ref: "#/components/parameters/UserID"]
     post:
@@ -274,6 +291,7 @@ paths:
         "204": {description: The user is unlocked.}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/users/{user_id}/export:
     parameters: [$ref: "#/components/parameters/UserID"]
     get:
@@ -287,6 +305,7 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Export"}}}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/users/{user_id}/devices:
     parameters: [$ref: "#/components/parameters/UserID"]
     get:
@@ -299,6 +318,7 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/DeviceList"}}}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/users/{user_id}/devices/{device_id}:
     parameters:
       - $ref: "#/components/parameters/UserID"
@@ -312,6 +332,7 @@ paths:
         "204": {description: The device is revoked.}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/numbers/unlock:
     post:
       tags: [Users]
@@ -326,6 +347,7 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/numbers/erase:
     post:
       tags: [Users]
@@ -340,6 +362,7 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /v1/device/status:
     get:
@@ -350,6 +373,7 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/DeviceStatus"}
         "401": {$ref: "#/components/responses/Unauthorized"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/device/consent:
     post:
       tags: [Device]
@@ -366,6 +390,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "409": {$ref: "#/components/responses/Conflict"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/device/ready:
     post:
       tags: [Device]
@@ -378,6 +403,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "409": {$ref: "#/components/responses/Conflict"}
         "429": {$ref: "#/components/responses/Limited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/device/evidence:
     post:
       tags: [Device]
@@ -394,6 +420,7 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/device/check:
     parameters: [$ref: "#/components/parameters/IdempotencyKey"]
     post:
@@ -415,6 +442,7 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
         "429": {$ref: "#/components/responses/Limited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/device/window:
     post:
       tags: [Device]
@@ -432,6 +460,7 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/TooLarge"}
         "422": {$ref: "#/components/responses/Invalid"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/device/resend:
     post:
       tags: [Device]
@@ -443,6 +472,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "409": {$ref: "#/components/responses/Conflict"}
         "429": {$ref: "#/components/responses/Limited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
 
   /v1/twilio/status/{message_id}:
     post:
@@ -455,6 +485,7 @@ paths:
       responses:
         "204": {description: The report is recorded.}
         "401": {$ref: "#/components/responses/Unauthorized"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v2/Services/{ServiceSid}/Verifications:
     parameters: [$ref: "#/components/parameters/ServiceSid"]
     post:
@@ -473,6 +504,7 @@ paths:
         "403": {$ref: "#/components/responses/TwilioError"}
         "404": {$ref: "#/components/responses/TwilioError"}
         "429": {$ref: "#/components/responses/TwilioError"}
+        "503": {$ref: "#/components/responses/TwilioError"}
   /v2/Services/{ServiceSid}/Verifications/{Sid}:
     parameters:
       - $ref: "#/components/parameters/ServiceSid"
@@ -489,6 +521,7 @@ paths:
         "401": {$ref: "#/components/responses/TwilioError"}
         "403": {$ref: "#/components/responses/TwilioError"}
         "404": {$ref: "#/components/responses/TwilioError"}
+        "503": {$ref: "#/components/responses/TwilioError"}
     post:
       tags: [Twilio Verify]
       operationId: twilioCancel
@@ -503,6 +536,7 @@ paths:
         "401": {$ref: "#/components/responses/TwilioError"}
         "403": {$ref: "#/components/responses/TwilioError"}
         "404": {$ref: "#/components/responses/TwilioError"}
+        "503": {$ref: "#/components/responses/TwilioError"}
   /v2/Services/{ServiceSid}/VerificationCheck:
     parameters: [$ref: "#/components/parameters/ServiceSid"]
     post:
@@ -522,6 +556,7 @@ paths:
         "403": {$ref: "#/components/responses/TwilioError"}
         "404": {$ref: "#/components/responses/TwilioError"}
         "429": {$ref: "#/components/responses/TwilioError"}
+        "503": {$ref: "#/components/responses/TwilioError"}
 
   /healthz:
     get:
@@ -535,10 +570,10 @@ paths:
     get:
       tags: [Service]
       operationId: readiness
-      summary: Does the database answer?
+      summary: Should this node be sent requests?
       security: []
       responses:
-        "200": {description: It does.}
+        "200": {description: "The database answers, and the node is not stopping."}
         "503": {$ref: "#/components/responses/Unavailable"}
   /.well-known/jwks.json:
     get:
@@ -654,7 +689,9 @@ components:
         Retry-After: {required: true, description: Seconds to wait., schema: {type: integer, minimum: 1}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Unavailable:
-      description: The service cannot answer now.
+      description: The service is overloaded or stopping, or its database does not answer.
+      headers:
+        Retry-After: {description: Seconds to wait., schema: {type: integer, minimum: 1}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
 
   schemas:

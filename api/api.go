@@ -3,14 +3,18 @@
 package api
 
 import (
+	"cmp"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tacit/tacit"
 	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/metrics"
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/otp/sms"
 	"github.com/tacit/tacit/web/collector"
@@ -19,9 +23,16 @@ import (
 )
 
 type api struct {
-	login  *login.Service
-	log    *slog.Logger
-	twilio *sms.TwilioAccount
+	login     *login.Service
+	log       *slog.Logger
+	twilio    *sms.TwilioAccount
+	metrics   *metrics.Metrics
+	proxies   []netip.Prefix
+	stopping  <-chan struct{}
+	certified bool
+	lanes     lanes
+	// warned is the Unix second in which a 503 was last logged.
+	warned atomic.Int64
 }
 
 // Options are what the API needs beside the service.
@@ -33,12 +44,26 @@ type Options struct {
 	FramedPage bool
 	// Console is the analyst's console, or nil.
 	Console http.Handler
+	// Metrics may be nil.
+	Metrics *metrics.Metrics
+	// Proxies are the peers whose X-Forwarded-For is believed.
+	Proxies []netip.Prefix
+	// Stopping, once closed, makes /readyz fail.
+	Stopping <-chan struct{}
+	// ClientCertificates makes a call with an API key need a verified certificate too.
+	ClientCertificates bool
+	// Requests replaces DefaultRequests, unless it is zero.
+	Requests int
 }
 
 // New returns the routes that openapi.yaml describes.
 func New(service *login.Service, o Options) chi.Router {
-	a := &api{service, o.Log, o.Twilio}
+	a := &api{
+		login: service, log: o.Log, twilio: o.Twilio, metrics: o.Metrics, proxies: o.Proxies, stopping: o.Stopping,
+		certified: o.ClientCertificates, lanes: newLanes(cmp.Or(o.Requests, DefaultRequests)),
+	}
 	r := chi.NewRouter()
+	r.Use(a.observe)
 
 	r.Post("/v1/verifications", a.bank(a.start))
 	r.Get("/v1/verifications", a.bank(a.list))
@@ -64,7 +89,7 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Delete("/v1/users/{user_id}/devices/{device_id}", a.bank(a.revokeDevice))
 	r.Post("/v1/numbers/unlock", a.bank(onNumber(service.UnlockNumber)))
 	r.Post("/v1/numbers/erase", a.bank(onNumber(service.EraseNumber)))
-	r.Post(TwilioStatusPath+"{message_id}", a.serve(anyone, a.twilioStatus))
+	r.Post(TwilioStatusPath+"{message_id}", a.serve(anyone, a.within(a.lanes.others, a.twilioStatus)))
 
 	for _, action := range []string{"status", "consent", "ready", "evidence", "check", "resend", "window"} {
 		r.Options("/v1/device/"+action, preflight)
@@ -85,9 +110,9 @@ func New(service *login.Service, o Options) chi.Router {
 	r.Get("/healthz", document("text/plain", []byte("ok\n")))
 	r.Get("/readyz", a.serve(anyone, a.ready))
 	r.Get("/.well-known/jwks.json", document("application/json", service.JWKS()))
-	r.Mount(page.Path, page.Handler(service, page.Options{Log: o.Log, Framed: o.FramedPage}))
+	r.Mount(page.Path, a.hosted(page.Handler(service, page.Options{Log: o.Log, Framed: o.FramedPage})))
 	if o.Console != nil {
-		r.Mount(console.Path, o.Console)
+		r.Mount(console.Path, browsing(a.lanes.others, o.Console))
 	}
 	r.Get("/docs", referencePage())
 	r.Get("/openapi.yaml", document("application/yaml", tacit.OpenAPI))
@@ -122,8 +147,14 @@ func document(contentType string, body []byte) http.HandlerFunc {
 }
 
 func (a *api) ready(c *call) error {
+	select {
+	case <-a.stopping:
+		blame(c.writer, metrics.Stopping)
+		return refusal.New(unavailable, "the service is stopping")
+	default:
+	}
 	if err := a.login.Ready(c.request.Context()); err != nil {
-		a.log.Error("not ready", "error", err)
+		a.log.ErrorContext(c.context(), "not ready", "error", err)
 		return refusal.New(unavailable, "the database does not answer")
 	}
 	document("text/plain", []byte("ok\n"))(c.writer, c.request)

@@ -2,9 +2,11 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -27,19 +29,32 @@ type call struct {
 	caller  login.Caller
 	// body is set once it is read.
 	body []byte
+	// reserve takes room for a large body, and sets release to what gives it back.
+	reserve func(bytes int64) error
+	release func()
 }
 
 // handler writes a reply, or returns an error for serve to write.
 type handler func(*call) error
 
-type authenticator func(ctx context.Context, bearer string) (login.Caller, error)
+type authenticator func(r *http.Request, bearer string) (login.Caller, error)
 
-func anyone(context.Context, string) (login.Caller, error) { return login.Caller{}, nil }
+func anyone(*http.Request, string) (login.Caller, error) { return login.Caller{}, nil }
 
-func (a *api) bank(h handler) http.HandlerFunc { return a.serve(a.login.Bank, h) }
+func (a *api) bank(h handler) http.HandlerFunc {
+	return a.serve(a.keyHolder, a.within(a.lanes.bank, h))
+}
+
+// keyHolder authenticates a bank.
+func (a *api) keyHolder(r *http.Request, key string) (login.Caller, error) {
+	if a.certified && (r.TLS == nil || len(r.TLS.VerifiedChains) == 0) {
+		return login.Caller{}, refusal.New(refusal.Unauthorized, "this call needs a TLS client certificate as well as an API key")
+	}
+	return a.login.Bank(r.Context(), key)
+}
 
 func (a *api) device(h handler) http.HandlerFunc {
-	serve := a.serve(func(_ context.Context, token string) (login.Caller, error) { return a.login.Device(token) }, h)
+	serve := a.serve(func(_ *http.Request, token string) (login.Caller, error) { return a.login.Device(token) }, a.within(a.lanes.customers, h))
 	return func(w http.ResponseWriter, r *http.Request) {
 		allowAnyPage(w.Header())
 		serve(w, r)
@@ -64,7 +79,7 @@ func (a *api) serve(authenticate authenticator, h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		c := &call{writer: w, request: r}
 		var err error
-		if c.caller, err = authenticate(r.Context(), bearer(r)); err == nil {
+		if c.caller, err = authenticate(r, bearer(r)); err == nil {
 			err = h(c)
 		}
 		if err != nil {
@@ -132,11 +147,12 @@ func (c *call) read(limit int) ([]byte, error) {
 	if encoding := r.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
 		return nil, &input.Error{Field: "Content-Encoding", Problem: "is not supported; send the body uncompressed", Malformed: true}
 	}
-	var body bytes.Buffer
 	var err error
 	if r.ContentLength <= int64(limit) {
-		body.Grow(int(min(max(0, r.ContentLength), plainBody)) + bytes.MinRead)
-		_, err = body.ReadFrom(http.MaxBytesReader(c.writer, r.Body, int64(limit)))
+		c.body, err = c.receive(int64(limit))
+	}
+	if refusal.Is(err, unavailable) {
+		return nil, err
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over || r.ContentLength > int64(limit) {
 		return nil, refusal.New(refusal.TooLarge, "the body may be at most %d bytes", limit)
@@ -144,8 +160,24 @@ func (c *call) read(limit int) ([]byte, error) {
 	if err != nil {
 		return nil, &input.Error{Problem: "did not arrive whole", Malformed: true}
 	}
-	c.body = body.Bytes()
 	return c.body, c.noteIdempotencyKey(c.body)
+}
+
+// receive reads a body. One that proves larger than plainBody needs room in the call's lane.
+func (c *call) receive(limit int64) ([]byte, error) {
+	var body bytes.Buffer
+	source, declared := http.MaxBytesReader(c.writer, c.request.Body, limit), max(0, c.request.ContentLength)
+	body.Grow(int(min(declared, plainBody+1)) + bytes.MinRead)
+	if n, err := body.ReadFrom(io.LimitReader(source, plainBody+1)); err != nil || n <= plainBody {
+		return body.Bytes(), err
+	}
+	if err := c.reserve(cmp.Or(declared, limit)); err != nil {
+		_, _ = io.Copy(io.Discard, source) // many clients read no reply until they have sent everything
+		return nil, err
+	}
+	body.Grow(max(0, int(declared)-body.Len()) + bytes.MinRead)
+	_, err := body.ReadFrom(source)
+	return body.Bytes(), err
 }
 
 // noteIdempotencyKey takes the key quoted, as the IETF draft has it, or bare, as most clients send it.

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/go-chi/chi/v5"
-
 	"github.com/tacit/tacit/api/wire"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/refusal"
@@ -74,10 +72,10 @@ func (a *api) classify(c *call, err error) (*refusal.Error, string) {
 	return refusal.New(internal, "the request failed; the service's log has the cause"), ""
 }
 
-// logFailure logs the route's pattern, since a path can hold a user id.
+// logFailure logs an error, unless the client has left.
 func (a *api) logFailure(c *call, err error) {
 	if c.context().Err() == nil {
-		a.log.Error("a request failed", "route", chi.RouteContext(c.context()).RoutePattern(), "error", err)
+		a.log.ErrorContext(c.context(), "a request failed", "route", routeOf(c.request), "error", err)
 	}
 }
 

@@ -23,9 +23,10 @@ var (
 // dialect serves a call in the Twilio Verify v2 dialect. The caller always gets a
 // Service, which is what keeps the bank API's verifications out of its reach.
 func (a *api) dialect(h handler) http.HandlerFunc {
+	h = a.within(a.lanes.bank, h)
 	return a.serve(anyone, func(c *call) (err error) {
 		_, key, _ := c.request.BasicAuth()
-		if c.caller, err = a.login.Bank(c.context(), key); err != nil {
+		if c.caller, err = a.keyHolder(c.request, key); err != nil {
 			return err
 		}
 		if !c.caller.Key.Twilio {

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/tacit/tacit/api"
 )
 
 // commands lists the subcommands. Each lives in a file of its own.
@@ -25,6 +28,10 @@ type commands struct {
 	Eval          evalCommand          `cmd:"" help:"Measure accuracy on a capture file, or on a tenant's own logins."`
 	Model         modelCommand         `cmd:"" help:"Manage a tenant's models: shadow, promote and roll back."`
 	Score         scoreCommand         `cmd:"" help:"Score probes against enrolled subjects, offline."`
+	Version       versionCommand       `cmd:"" help:"Print the version."`
+	Completion    completionCommand    `cmd:"" help:"Print a shell's completion script."`
+	Complete      completeCommand      `cmd:"" hidden:""`
+	Help          helpCommand          `cmd:"" help:"Explain a command."`
 }
 
 func main() {
@@ -37,10 +44,12 @@ func main() {
 func run() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	return kong.Parse(&commands{},
 		kong.Name("tacit"),
 		kong.Description("SMS one-time codes that also check who is holding the phone."),
 		kong.DefaultEnvars("TACIT"),
+		kong.Vars{"requests": strconv.Itoa(api.DefaultRequests)},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	).Run()
 }

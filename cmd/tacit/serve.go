@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/url"
-	"os"
 	"strings"
 
 	"github.com/tacit/tacit/api"
@@ -22,15 +20,15 @@ import (
 type serveCommand struct {
 	storeFlags
 	configFlags
-	Listen    string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to listen on (${default})."`
 	Countries []string `required:"" placeholder:"GB,US" help:"The countries that may be sent an SMS, or all."`
 	PublicURL string   `placeholder:"URL" help:"Where banks and customers reach the service. The default is the listening address."`
 	Model     string   `placeholder:"FILE" help:"The model for tenants that have none of their own, in place of the shipped one."`
 	gatewayFlags
+	listenFlags
 }
 
 func (c *serveCommand) Run(ctx context.Context) (err error) {
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
+	log := c.log()
 	options := login.Options{Log: log}
 	if options.Config, err = loadConfig(c.Config, func(warning string) { log.Warn(warning) }); err != nil {
 		return err
@@ -44,9 +42,9 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	if options.Engine, err = loadDefaultEngine(c.Model); err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", c.Listen)
+	listener, err := c.listen(log)
 	if err != nil {
-		return fmt.Errorf("--listen must be a free host:port, such as 127.0.0.1:8080: %w", err)
+		return err
 	}
 	defer listener.Close()
 	if options.PublicURL, err = c.publicURL(listener.Addr().(*net.TCPAddr)); err != nil {
@@ -67,22 +65,31 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		if options.Sender, err = c.sender(db, account, options.PublicURL); err != nil {
 			return err
 		}
+		stopMetrics, err := c.serveMetrics(&options)
+		if err != nil {
+			return err
+		}
+		defer stopMetrics()
 		service, err := login.New(options)
 		if err != nil {
 			return err
 		}
-		log.Info("listening", "address", listener.Addr().String(), "public_url", options.PublicURL.String())
-		handler := api.New(service, api.Options{Log: log, Twilio: account, Console: console.New(service, options)})
-		return server.Serve(ctx, handler, service, log, listener)
+		log.Info("listening", "address", listener.Addr().String(), "public_url", options.PublicURL.String(), "version", release())
+		handler := api.New(service, api.Options{
+			Log: log, Metrics: options.Metrics, Twilio: account, Console: console.New(service, options), Stopping: ctx.Done(),
+			Proxies: options.Config.Console.TrustedProxies, Requests: c.MaxRequests, ClientCertificates: c.TLSClientCA != "",
+		})
+		defer context.AfterFunc(ctx, func() { log.Info("stopping") })()
+		return server.Server{Handler: handler, Log: log, Work: service.Run, Delay: c.ShutdownDelay, Connections: 4 * max(c.MaxRequests, api.DefaultRequests)}.Serve(ctx, listener)
 	})
 }
 
 func (c *serveCommand) publicURL(listening *net.TCPAddr) (*url.URL, error) {
 	if c.PublicURL == "" {
 		if listening.IP.IsUnspecified() {
-			return &url.URL{Scheme: "http", Host: fmt.Sprint("localhost:", listening.Port)}, nil
+			return &url.URL{Scheme: c.scheme(), Host: fmt.Sprint("localhost:", listening.Port)}, nil
 		}
-		return &url.URL{Scheme: "http", Host: listening.String()}, nil
+		return &url.URL{Scheme: c.scheme(), Host: listening.String()}, nil
 	}
 	return parsePublicURL(c.PublicURL)
 }

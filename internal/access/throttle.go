@@ -14,10 +14,13 @@ import (
 // Source is the address that a request came from.
 type Source struct{ netip.Addr }
 
-// Source returns the nearest address on a request's way that is not a trusted proxy's.
-func (s *Service) Source(r *http.Request) Source {
+// Source returns a request's source, given the configured proxies.
+func (s *Service) Source(r *http.Request) Source { return SourceOf(r, s.settings().TrustedProxies) }
+
+// SourceOf returns the nearest address on a request's way that is not a trusted proxy's.
+func SourceOf(r *http.Request, trusted []netip.Prefix) Source {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-	from, trusted := peer.Addr().Unmap().WithZone(""), s.settings().TrustedProxies
+	from := peer.Addr().Unmap().WithZone("")
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		earlier, err := netip.ParseAddr(strings.TrimSpace(hop))
 		if err != nil || !slices.ContainsFunc(trusted, func(p netip.Prefix) bool { return p.Contains(from) }) {

@@ -110,7 +110,9 @@ func Run(ctx context.Context, o Options) error {
 	group, serving := errgroup.WithContext(ctx)
 	serving, stop := context.WithCancel(serving)
 	defer stop()
-	group.Go(func() error { return server.Serve(serving, handler, service, log, listeners...) })
+	group.Go(func() error {
+		return server.Server{Handler: handler, Log: log, Work: service.Run}.Serve(serving, listeners...)
+	})
 	group.Go(func() error {
 		err := d.play(serving)
 		switch {

@@ -46,7 +46,7 @@ func (s *Service) askCarrier(ctx context.Context, id string, number phone.Number
 		return s.opt.Carrier.SIMSwap(context.WithoutCancel(ctx), number.E164)
 	})
 	if err != nil {
-		s.opt.Log.Warn("the SIM swap look-up failed", "verification", id, "cause", err)
+		s.opt.Log.WarnContext(ctx, "the SIM swap look-up failed", "verification", id, "cause", err)
 	}
 	return report.(carrier.Report)
 }

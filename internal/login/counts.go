@@ -1,10 +1,23 @@
 package login
 
 import (
+	"context"
+
 	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/tally"
 	"github.com/tacit/tacit/otp/sms"
 )
+
+// report tells the operator of a step that has committed.
+func (st *step) report(ctx context.Context) {
+	if st.outcome != "" {
+		st.opt.Metrics.Decision(st.tenant.Name, st.outcome)
+	}
+	for _, signal := range st.faults {
+		st.opt.Metrics.SignalFault(signal)
+		st.opt.Log.ErrorContext(ctx, "a signal failed", "signal", signal, "verification", st.v.ID)
+	}
+}
 
 // countByCountry counts toward the day on which the verification began, so that
 // shares of one day's verifications add up.

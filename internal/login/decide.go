@@ -55,7 +55,7 @@ func (st *step) decide(uploads *store.Uploads, report *carrier.Report) error {
 		st.noteShadow(assessment.Decision, engines.Shadow.Assess(profile, login, policy.For(v.Message)).Decision)
 	}
 	profile.Record(assessment, v.Learn)
-	v.Decision = &assessment.Decision
+	v.Decision, st.outcome, st.faults = &assessment.Decision, assessment.Decision.Outcome, assessment.Faults
 	if v.Challenge.End(statusOf[v.Decision.Outcome]); policy.Observe {
 		v.Challenge.End(otp.Approved)
 	}

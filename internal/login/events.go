@@ -92,6 +92,6 @@ func (s *Service) raiseApart(ctx context.Context, tenant *store.Tenant, alert st
 		st := s.stepFor(tx, tenant)
 		return st, st.raise(alert)
 	}); err != nil {
-		s.opt.Log.Error("raising an alert failed", "kind", alert.Kind, "error", err)
+		s.opt.Log.ErrorContext(ctx, "raising an alert failed", "kind", alert.Kind, "error", err)
 	}
 }

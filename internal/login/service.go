@@ -18,6 +18,7 @@ import (
 	"github.com/tacit/tacit/internal/assertion"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/events"
+	"github.com/tacit/tacit/internal/metrics"
 	"github.com/tacit/tacit/internal/registry"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
@@ -38,7 +39,9 @@ type Options struct {
 	// PublicURL is where banks and customers reach the service, with no trailing slash.
 	PublicURL *url.URL
 	Log       *slog.Logger
-	Clock     func() time.Time
+	// Metrics may be nil.
+	Metrics *metrics.Metrics
+	Clock   func() time.Time
 	// Random is what codes are drawn from.
 	Random io.Reader
 }

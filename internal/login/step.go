@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/internal/store"
@@ -32,6 +33,9 @@ type step struct {
 	attempts  []attempt
 	raised    []store.Alert
 	announced bool
+	// These are reported once it commits: the outcome that it reached, and the signals that failed.
+	outcome fusion.Outcome
+	faults  []string
 }
 
 // reply is the end of a step, as an Idempotency-Key replays it.
@@ -68,8 +72,9 @@ func (s *Service) write(ctx context.Context, work func(*store.Tx) (*step, error)
 		return err
 	}
 	s.launch(st.attempts)
+	st.report(ctx)
 	for _, alert := range st.raised {
-		s.opt.Log.Error("alert", "tenant", st.tenant.Name, "kind", alert.Kind, "subject", alert.Subject, "detail", alert.Detail)
+		s.opt.Log.ErrorContext(ctx, "alert", "tenant", st.tenant.Name, "kind", alert.Kind, "subject", alert.Subject, "detail", alert.Detail)
 	}
 	if st.announced {
 		nudge(s.announced)

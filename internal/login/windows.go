@@ -68,6 +68,7 @@ func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, 
 		return nil, err
 	}
 	window := engines.Live.Watch(profile, recorded, &session.Memory)
+	st.faults = window.Faults
 	reading := store.Reading{At: st.now, Kind: kindOf(recorded), Effect: store.Judged, Score: window.Score}
 	pace, before := fusion.PaceOf(reading.Kind), session.Trust
 	if window.Decisive != nil {
@@ -83,7 +84,7 @@ func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, 
 		reading.Effect, session.Trust = store.Late, min(before, session.Trust)
 	case window.Replay:
 		reading.Effect, session.Trust = store.Replayed, pace.Move(before, math.Inf(-1))
-	case window.Fault:
+	case len(window.Faults) > 0:
 		session.Trust = min(before, session.Trust)
 	case window.Score == nil:
 		reading.Effect = store.Silent
@@ -91,7 +92,7 @@ func (st *step) watch(session *store.Session, upload Upload) ([]fusion.Finding, 
 	session.Digests = latest(append(session.Digests, digest), keptDigests)
 	note(session, reading)
 
-	switch trusted := (reading.Effect == store.Silent || reading.Effect == store.Judged) && session.Trust >= before && session.Lean > fusion.DoubtfulLean && !window.Fault; {
+	switch trusted := (reading.Effect == store.Silent || reading.Effect == store.Judged) && session.Trust >= before && session.Lean > fusion.DoubtfulLean && len(window.Faults) == 0; {
 	case session.Trust < fusion.SessionLock:
 		err = st.lock(session, window, recorded, reading.Effect, engines.Live.Describe(profile).State)
 	case trusted && st.mayTeach(session, recorded, upload.Key) && engines.Live.Extend(profile, st.v.ID, window, &session.Memory):

@@ -13,6 +13,8 @@ import (
 // Assessment is a decision with the samples that Record may learn from it.
 type Assessment struct {
 	Decision fusion.Decision
+	// Faults names the signals that failed.
+	Faults   []string
 	observed *Observation
 	// doubted names the signals whose samples only a verdict may teach.
 	doubted []string
@@ -41,7 +43,7 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 	}
 
 	var weak, favour float64
-	var doubted []string
+	var doubted, faults []string
 	for i, s := range e.scorers {
 		verdict, err := s.judge(o.readings[i], v)
 		if err == nil {
@@ -50,6 +52,7 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 		if err != nil {
 			reason := fmt.Sprintf("The %s signal failed: %v.", s.Name, err)
 			add(fusion.Abstained(s.Name, reason), []fusion.Gate{{Name: fusion.GateSignalFault, Reason: reason}})
+			faults = append(faults, s.Name)
 			continue
 		}
 		add(verdict.Finding, nil)
@@ -86,7 +89,7 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 		c.Findings = slices.DeleteFunc(c.Findings, func(f fusion.Finding) bool { return f.Name != e.only })
 		c.Gates = slices.DeleteFunc(c.Gates, func(g fusion.Gate) bool { return g.Name != fusion.GateSignalFault })
 	}
-	return &Assessment{Decision: policy.Decide(c), observed: o, doubted: doubted}
+	return &Assessment{Decision: policy.Decide(c), Faults: faults, observed: o, doubted: doubted}
 }
 
 func (o *Observation) trust(p *Profile, learnt int) (fusion.Finding, []fusion.Gate) {

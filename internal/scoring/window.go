@@ -17,10 +17,12 @@ type Window struct {
 	// counts for being absent: an owner may sit still for as long as they like.
 	// Decisive and Weak are its two parts.
 	Score, Decisive, Weak *float64
-	// Replay is set if the window repeats a login or an earlier window, and Fault if a signal failed.
-	Replay, Fault bool
-	ModelVersion  string
-	observed      *Observation
+	// Replay is set if the window repeats a login or an earlier window.
+	Replay bool
+	// Faults names the signals that failed.
+	Faults       []string
+	ModelVersion string
+	observed     *Observation
 }
 
 // Watch judges a window of a session, and adds it to the session's memory.
@@ -33,7 +35,7 @@ func (e *Engine) Watch(p *Profile, recorded *evidence.Evidence, memory *Memory) 
 	for i, s := range continuous.scorers {
 		finding, repeats, err := s.watch(&o.readings[i], o, p, v, memory)
 		if err != nil {
-			w.Fault, finding = true, fusion.Abstained(s.Name, fmt.Sprintf("The %s signal failed: %v.", s.Name, err))
+			w.Faults, finding = append(w.Faults, s.Name), fusion.Abstained(s.Name, fmt.Sprintf("The %s signal failed: %v.", s.Name, err))
 		}
 		w.Findings, w.Replay, w.Score = append(w.Findings, finding), w.Replay || repeats, plus(w.Score, finding.Score)
 		if s.weak {

@@ -17,6 +17,7 @@ import (
 	"github.com/tacit/tacit/api"
 	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/login"
+	"github.com/tacit/tacit/internal/requestlog"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/simulate"
 	"github.com/tacit/tacit/internal/store"
@@ -64,7 +65,7 @@ func New(t testing.TB, adjust ...func(*Bed)) *Bed {
 		}
 	})
 	b.Options = login.Options{
-		Config: config.Default(), Engine: scoring.Shipped(), Clock: b.Now, Log: slog.New(slog.NewTextHandler(&b.log, nil)),
+		Config: config.Default(), Engine: scoring.Shipped(), Clock: b.Now, Log: requestlog.New(&b.log, "text", slog.LevelInfo),
 		Sender:    sms.NewWebhook(Must(webhook.NewEndpoint(gateway, webhook.Secret(vault.NewKey())))),
 		Countries: Must(phone.ParseCountries([]string{"GB", "US", "MX", "BR", "SA"})), PublicURL: Must(url.Parse(PublicURL)),
 	}
@@ -98,7 +99,7 @@ func (b *Bed) open() {
 	b.Store = Must(store.Open(context.Background(), store.Options{Dir: b.Dir, Create: true}))
 	b.Options.Store = b.Store
 	b.Service = Must(login.New(b.Options))
-	b.handler.Store(new(http.Handler(api.New(b.Service, api.Options{Log: b.Options.Log, Twilio: b.Twilio.Account, Console: console.New(b.Service, b.Options)}))))
+	b.handler.Store(new(http.Handler(api.New(b.Service, api.Options{Log: b.Options.Log, Metrics: b.Options.Metrics, Twilio: b.Twilio.Account, Console: console.New(b.Service, b.Options)}))))
 }
 
 func (b *Bed) close() {

@@ -168,7 +168,7 @@ func (v *visit) explain(err error) (status int, sentence string) {
 	case errors.Is(err, errForbidden), errors.Is(err, errForgery):
 		return http.StatusForbidden, asSentence(err.Error())
 	case v.r.Context().Err() == nil:
-		v.log.Error("a console request failed", "route", chi.RouteContext(v.r.Context()).RoutePattern(), "error", err)
+		v.log.ErrorContext(v.r.Context(), "a console request failed", "route", chi.RouteContext(v.r.Context()).RoutePattern(), "error", err)
 	}
 	return http.StatusInternalServerError, "Something went wrong. The service's log has the cause."
 }

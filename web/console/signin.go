@@ -133,7 +133,7 @@ func (v *visit) explainSignIn(err error) (status int, sentence string) {
 	case errors.Is(err, access.ErrBusy):
 		return http.StatusServiceUnavailable, asSentence(err.Error())
 	case errors.Is(err, access.ErrProvider):
-		v.log.Warn("a single sign-on failed", "error", err)
+		v.log.WarnContext(v.r.Context(), "a single sign-on failed", "error", err)
 		return http.StatusBadGateway, asSentence(access.ErrProvider.Error())
 	}
 	return v.explain(err)

@@ -63,7 +63,9 @@ func Handler(service *login.Service, o Options) http.Handler {
 	r.Post("/{token}", h.serve(h.submit))
 	r.Get("/{token}/logo", h.serve(logo))
 	r.Get("/{token}/qr", h.serve(h.qr))
-	r.NotFound(func(w http.ResponseWriter, r *http.Request) { h.render(w, http.StatusNotFound, apology(r, "invalid")) })
+	r.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		h.render(w, r, http.StatusNotFound, apology(r, "invalid"))
+	})
 	return r
 }
 
@@ -93,11 +95,11 @@ func (h *handler) serve(answer func(*visit) error) http.HandlerFunc {
 		switch {
 		case err == nil, r.Context().Err() != nil:
 		case refusal.Is(err, refusal.Unauthorized):
-			h.render(w, http.StatusNotFound, apology(r, "invalid"))
+			h.render(w, r, http.StatusNotFound, apology(r, "invalid"))
 		default:
 			// The path holds the token, so it is never logged.
-			h.Log.Error("the hosted page failed", "verification", v.caller.Verification, "error", err)
-			h.render(w, http.StatusInternalServerError, apology(r, "broken"))
+			h.Log.ErrorContext(r.Context(), "the hosted page failed", "verification", v.caller.Verification, "error", err)
+			h.render(w, r, http.StatusInternalServerError, apology(r, "broken"))
 		}
 	}
 }
@@ -111,14 +113,14 @@ func (h *handler) show(v *visit) error {
 	if v.Stage == login.StageFinished && s.Back != "" {
 		v.writer.Header().Set("Refresh", "0; url="+string(s.Back))
 	}
-	h.render(v.writer, http.StatusOK, s)
+	h.render(v.writer, v.request, http.StatusOK, s)
 	return nil
 }
 
-func (h *handler) render(w http.ResponseWriter, status int, s *screen) {
+func (h *handler) render(w http.ResponseWriter, r *http.Request, status int, s *screen) {
 	var body bytes.Buffer
 	if err := templates.ExecuteTemplate(&body, "page.html", s); err != nil {
-		h.Log.Error("the hosted page failed", "error", err)
+		h.Log.ErrorContext(r.Context(), "the hosted page failed", "error", err)
 		w.WriteHeader(http.StatusInternalServerError)
 		return
 	}
