@@ -23,7 +23,9 @@ contents:
   - {src: deploy/debian/tacit.env, dst: /etc/tacit/tacit.env, type: config|noreplace}
   - {src: deploy/debian/tacit.yaml, dst: /etc/tacit/tacit.yaml, type: config|noreplace}
   - {src: LICENSE, dst: /usr/share/doc/tacit/copyright}
-  - {src: "${STAGE}/{*.md,*LICENSE*,openapi.yaml}", dst: /usr/share/doc/tacit/, expand: true}
+  - {src: "${STAGE}/*LICENSE*", dst: /usr/share/doc/tacit/, expand: true}
+  - {src: "${STAGE}/*.md", dst: /usr/share/doc/tacit/, expand: true}
+  - {src: openapi.yaml, dst: /usr/share/doc/tacit/openapi.yaml}
   - {src: "${STAGE}/docs", dst: /usr/share/doc/tacit/docs, type: tree, expand: true}
   - {src: "${STAGE}/deploy", dst: /usr/share/doc/tacit/deploy, type: tree, expand: true}
 
