@@ -197,7 +197,7 @@ func TestErasure(t *testing.T) {
 }
 
 func TestNothingPersonalIsStoredOrLoggedInClear(t *testing.T) {
-	b := testbed.New(t)
+	b := testbed.New(t, testbed.OnSQLite)
 	c := b.Customer(0)
 	recorded := c.AtHome()
 	b.Intercept.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })))

@@ -9,6 +9,7 @@ import (
 	"github.com/tacit/tacit/api/wire"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/refusal"
+	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp"
 )
 
@@ -69,6 +70,9 @@ func (a *api) classify(c *call, err error) (*refusal.Error, string) {
 		return &refusal.Error{Kind: kind, Detail: fault.Error()}, fault.Field
 	}
 	a.logFailure(c, err)
+	if errors.Is(err, store.ErrUnavailable) {
+		return refusal.Wait(unavailable, a.login.Now().Add(time.Second), "the database is unavailable; try again, with the same Idempotency-Key if the request had one"), ""
+	}
 	return refusal.New(internal, "the request failed; the service's log has the cause"), ""
 }
 

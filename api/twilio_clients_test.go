@@ -14,6 +14,7 @@ import (
 	verify "github.com/twilio/twilio-go/rest/verify/v2"
 
 	"github.com/tacit/tacit/internal/testbed"
+	"github.com/tacit/tacit/internal/testbed/need"
 )
 
 // toTacit is the change of base URL that docs/twilio-verify.md shows.
@@ -74,7 +75,7 @@ func TestTwiliosGoClient(t *testing.T) {
 }
 
 func TestTwiliosNpmClient(t *testing.T) {
-	node := testbed.NeedNode(t, "twilio")
+	node := need.Node(t, "twilio")
 	d := newDialect(t)
 	d.Wait(123 * time.Millisecond)
 	phone := d.Serve(func(w http.ResponseWriter, r *http.Request) {

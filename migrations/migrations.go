@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds one folder of migrations for each SQL dialect.
 //
-//go:embed sqlite/*.sql
+//go:embed sqlite/*.sql postgres/*.sql
 var Files embed.FS

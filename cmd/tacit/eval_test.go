@@ -74,7 +74,7 @@ func TestEvalAgreesWithTheHarness(t *testing.T) {
 }
 
 func TestEvalReadsTheLiveDatabase(t *testing.T) {
-	bed := testbed.New(t)
+	bed := testbed.New(t, testbed.OnSQLite)
 	for i := range 3 {
 		customer := bed.Customer(0)
 		customer.Start.UserID, customer.Start.Phone = strconv.Itoa(i), testbed.Number(i)
@@ -86,7 +86,7 @@ func TestEvalReadsTheLiveDatabase(t *testing.T) {
 			customer.Feedback(customer.Login(customer.AtHome(), wire.StatusApproved), wire.VerdictFraud)
 		}
 	}
-	found := testbed.Must((&evalCommand{liveFlags: liveFlags{Data: bed.Dir, Tenant: "acme"}, Enrol: 3, Probes: 20}).evaluate(t.Context()))
+	found := testbed.Must((&evalCommand{liveFlags: liveFlags{storeFlags: storeFlags{Data: bed.Dir}, Tenant: "acme"}, Enrol: 3, Probes: 20}).evaluate(t.Context()))
 	approved := func(s evaluate.Scenario) int { return found.Trials[s.String()][fusion.Approve] }
 	if found.People != 3 || approved(evaluate.Owner) != 6 || approved(evaluate.RealFraud) != 1 || approved(evaluate.ThiefAtHome) == 0 {
 		t.Errorf("%d people, with the trials %v", found.People, found.Trials)

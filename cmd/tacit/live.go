@@ -11,7 +11,7 @@ import (
 
 // liveFlags are shared by the commands that read either a capture file or a tenant's own logins.
 type liveFlags struct {
-	Data       string  `placeholder:"DIR" help:"The folder that holds the database and the master key."`
+	storeFlags
 	Tenant     string  `placeholder:"NAME" help:"The tenant whose logins and policy are used."`
 	People     int     `default:"5000" placeholder:"N" help:"The most users whose logins are read from the database (default: 5000)."`
 	StepUpRate float64 `default:"0.05" placeholder:"SHARE" help:"Suggest the threshold that stops this share of owners' logins (default: 0.05)."`
@@ -21,7 +21,7 @@ type liveFlags struct {
 // check refuses flags that do not go together. The command is named for the example.
 func (f liveFlags) check(command string, hasFile bool, only map[string]string) error {
 	switch {
-	case !hasFile && (f.Data == "" || f.Tenant == ""):
+	case !hasFile && (!f.given() || f.Tenant == ""):
 		return fmt.Errorf("name a capture file, or a database and its tenant, as in: tacit %s --data DIR --tenant NAME", command)
 	case !hasFile && len(only) > 0:
 		return errors.New("--only needs a capture file, since logins in the database have no labels")
@@ -35,7 +35,7 @@ func (f liveFlags) check(command string, hasFile bool, only map[string]string) e
 
 // withLogins opens the tenant's logins for the length of one command.
 func (f liveFlags) withLogins(ctx context.Context, m *meter, use func(history.Logins) error) error {
-	return storeFlags{f.Data}.with(ctx, false, func(db *store.Store) error {
+	return f.with(ctx, false, func(db *store.Store) error {
 		tenant, err := findTenant(ctx, db, f.Tenant)
 		if err != nil {
 			return err

@@ -24,6 +24,7 @@ type commands struct {
 	Analyst       analystCommand       `cmd:"" help:"Manage the console's accounts."`
 	Audit         auditCommand         `cmd:"" help:"Work with the console's audit log."`
 	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret that signs a webhook."`
+	Move          moveCommand          `cmd:"" help:"Move a SQLite installation to PostgreSQL."`
 	Train         trainCommand         `cmd:"" help:"Fit a population model to a capture file."`
 	Eval          evalCommand          `cmd:"" help:"Measure accuracy on a capture file, or on a tenant's own logins."`
 	Model         modelCommand         `cmd:"" help:"Manage a tenant's models: shadow, promote and roll back."`

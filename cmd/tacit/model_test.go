@@ -13,13 +13,13 @@ import (
 )
 
 func TestEvalMeasuresTheLiveModel(t *testing.T) {
-	bed := testbed.New(t)
+	bed := testbed.New(t, testbed.OnSQLite)
 	bed.Customer(4)
 	tenant := testbed.Must(findTenant(t.Context(), bed.Store, "acme"))
 	models := &registry.Registry{Store: bed.Store, Tenant: tenant, Default: bed.Options.Engine, Protocol: evaluate.DefaultProtocol(), Now: bed.Now}
 	testbed.Must(models.Add(t.Context(), &model.Model{}))
 	live := testbed.Must(models.Promote(t.Context(), true)).Candidate
-	eval := &evalCommand{liveFlags: liveFlags{Data: bed.Dir, Tenant: "acme", People: 9}, Enrol: 3, Probes: 1}
+	eval := &evalCommand{liveFlags: liveFlags{storeFlags: storeFlags{Data: bed.Dir}, Tenant: "acme", People: 9}, Enrol: 3, Probes: 1}
 	if got := testbed.Must(eval.evaluate(t.Context())).Model; got != live {
 		t.Errorf("model %s was measured, not %s", got, live)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tacit/tacit/internal/events"
 	"github.com/tacit/tacit/internal/store"
-	"github.com/tacit/tacit/internal/vault"
 	"github.com/tacit/tacit/internal/webhook"
 )
 
@@ -31,35 +30,6 @@ func secret(name string) (string, error) {
 		return "", fmt.Errorf("%s_FILE: %s is empty", name, path)
 	}
 	return value, nil
-}
-
-// storeFlags say where the state is.
-type storeFlags struct {
-	Data string `required:"" placeholder:"DIR" help:"The folder that holds the database and the master key."`
-}
-
-// with opens the store for the length of one command.
-func (f storeFlags) with(ctx context.Context, create bool, use func(*store.Store) error) error {
-	options := store.Options{Dir: f.Data, Create: create, Created: func() {
-		fmt.Fprintf(os.Stderr, "Making a new database in %s. Back up its master key.\n", f.Data)
-	}}
-	text, err := secret("TACIT_MASTER_KEY")
-	if err != nil {
-		return err
-	}
-	if text != "" {
-		key, err := vault.ParseKey(text)
-		if err != nil {
-			return fmt.Errorf("TACIT_MASTER_KEY: %w", err)
-		}
-		options.MasterKey = &key
-	}
-	db, err := store.Open(ctx, options)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return use(db)
 }
 
 // smsSecret is the secret that signs the SMS webhook.

@@ -14,7 +14,7 @@ import (
 )
 
 func TestTrainReadsTheLiveDatabase(t *testing.T) {
-	bed := testbed.New(t)
+	bed := testbed.New(t, testbed.OnSQLite)
 	for i := range 20 { // refs are random, and it takes four who are not reserved
 		customer := bed.Customer(0)
 		customer.Start.UserID, customer.Start.Phone = strconv.Itoa(i), testbed.Number(i)
@@ -23,7 +23,7 @@ func TestTrainReadsTheLiveDatabase(t *testing.T) {
 			bed.Wait(24 * time.Hour)
 		}
 	}
-	c := trainCommand{liveFlags: liveFlags{Data: bed.Dir, Tenant: "acme", People: 5}, Out: filepath.Join(t.TempDir(), "acme.model")}
+	c := trainCommand{liveFlags: liveFlags{storeFlags: storeFlags{Data: bed.Dir}, Tenant: "acme", People: 5}, Out: filepath.Join(t.TempDir(), "acme.model")}
 	if err := c.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}

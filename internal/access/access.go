@@ -50,7 +50,7 @@ const extendEvery = time.Minute
 
 // Open starts a session for an analyst who has proved who they are, and returns its token.
 func (s *Service) Open(ctx context.Context, analyst store.Analyst, tenant *store.Tenant) (token string, err error) {
-	err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+	err = s.Store.WriteAside(ctx, func(tx *store.Tx) (err error) {
 		token, err = s.open(tx, analyst, tenant)
 		return err
 	})
@@ -119,7 +119,7 @@ func (s *Service) Session(ctx context.Context, token string) (*Session, error) {
 		return nil, ErrSignedOut
 	}
 	if lapses := now.Add(min(s.settings().Idle, stored.Ends.Sub(now))); lapses.Sub(stored.Lapses) >= extendEvery {
-		if err := s.Store.Write(ctx, func(tx *store.Tx) error { return tx.ExtendSignIn(token, lapses) }); err != nil {
+		if err := s.Store.WriteAside(ctx, func(tx *store.Tx) error { return tx.ExtendSignIn(token, lapses) }); err != nil {
 			return nil, err
 		}
 	}
@@ -145,7 +145,7 @@ func (s *Service) Switch(ctx context.Context, session *Session, tenant int64) er
 	if post.Role == 0 {
 		return ErrNoRole
 	}
-	return s.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.Store.WriteAside(ctx, func(tx *store.Tx) error {
 		if err := s.log(tx, session.Analyst, "sign in", "by switching tenant", post); err != nil {
 			return err
 		}
@@ -155,7 +155,7 @@ func (s *Service) Switch(ctx context.Context, session *Session, tenant int64) er
 
 // SignOut ends the session of a token, if it has one.
 func (s *Service) SignOut(ctx context.Context, token string) error {
-	return s.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.Store.WriteAside(ctx, func(tx *store.Tx) error {
 		stored, err := tx.SignIn(token, s.Now())
 		if errors.Is(err, store.ErrNotFound) {
 			return nil

@@ -70,7 +70,7 @@ func (s *Service) issue(ctx context.Context, password *string, choose func(*stor
 			return h, err
 		}
 	}
-	err = s.Store.Write(ctx, func(tx *store.Tx) error {
+	err = s.Store.WriteAside(ctx, func(tx *store.Tx) error {
 		account, err := choose(tx)
 		if err != nil {
 			return err
@@ -106,7 +106,7 @@ func localAccount(tx *store.Tx, name string) (store.Account, error) {
 
 // SetRole gives a local account a role in a tenant, in place of any that it has there.
 func (s *Service) SetRole(ctx context.Context, name string, tenant *store.Tenant, role store.Role) error {
-	return s.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.Store.WriteAside(ctx, func(tx *store.Tx) error {
 		account, err := localAccount(tx, name)
 		if err != nil {
 			return err
@@ -131,7 +131,7 @@ func (s *Service) setRole(tx *store.Tx, by store.Analyst, account store.Account,
 // Remove takes away the role in a tenant, or with nil in all, of each account with a
 // name. Credentials go with the last role. A provider may give its accounts' roles back.
 func (s *Service) Remove(ctx context.Context, name string, tenant *store.Tenant) error {
-	return s.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.Store.WriteAside(ctx, func(tx *store.Tx) error {
 		accounts, err := tx.Accounts()
 		accounts = slices.DeleteFunc(accounts, func(a store.Account) bool {
 			return foldName(a.Name) != foldName(name) || tenant != nil && postIn(a.Posts, tenant.ID).Role == 0

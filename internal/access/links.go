@@ -52,7 +52,7 @@ func IsDemo(a store.Account) bool { return a.Issuer == "" && a.Credentials == ni
 // as it is opened within its life. It is for the demo: it refuses any account that
 // an operator or an identity provider made.
 func (s *Service) SignInLink(ctx context.Context, analyst store.Analyst, tenant *store.Tenant, life time.Duration) (path string, err error) {
-	err = s.Store.Write(ctx, func(tx *store.Tx) error {
+	err = s.Store.WriteAside(ctx, func(tx *store.Tx) error {
 		account, err := tx.Account(analyst.ID)
 		if err != nil {
 			return err
@@ -68,7 +68,7 @@ func (s *Service) SignInLink(ctx context.Context, analyst store.Analyst, tenant 
 
 // FollowLink returns a new session's token for the token of a SignInLink.
 func (s *Service) FollowLink(ctx context.Context, link string, from Source) (token string, err error) {
-	err = s.Store.Write(ctx, func(tx *store.Tx) error {
+	err = s.Store.WriteAside(ctx, func(tx *store.Tx) error {
 		account, post, err := s.link(tx, DemoPath, link)
 		if err == nil {
 			token, err = s.admit(tx, account.Analyst, post, "the demo's link", from)
@@ -111,7 +111,7 @@ func (s *Service) SetUp(ctx context.Context, i Invitation, password, code string
 	if credentials.Password, err = hashPassword(ctx, password); err != nil {
 		return "", err
 	}
-	err = s.Store.Write(ctx, func(tx *store.Tx) error {
+	err = s.Store.WriteAside(ctx, func(tx *store.Tx) error {
 		account, post, err := s.link(tx, SetUpPath, i.Link)
 		if err != nil {
 			return err

@@ -16,7 +16,7 @@ var ErrNotRecognised = errors.New("the name, password or code is wrong, or the c
 func (s *Service) SignIn(ctx context.Context, name, password, code string, from Source) (token string, err error) {
 	name = foldName(name)
 	var account store.Account
-	if err := s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+	if err := s.Store.WriteAside(ctx, func(tx *store.Tx) (err error) {
 		if err := s.charge(tx, from.limit(), nameLimit(name)); err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func (s *Service) SignIn(ctx context.Context, name, password, code string, from 
 		return "", err
 	}
 	// A failure is a result to commit, even if the browser has hung up.
-	err = s.Store.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
+	err = s.Store.WriteAside(context.WithoutCancel(ctx), func(tx *store.Tx) error {
 		token = ""
 		// The account may have been reset, or the code spent, while the password was hashed.
 		account, err := accountOrNone(tx, "", name)

@@ -106,19 +106,19 @@ func (o *SSO) Finish(ctx context.Context, ticket string, reply url.Values, from 
 	if !ok || reply.Get("state") != t.State {
 		return "", "", ErrStrayReturn
 	}
-	if err := s.Store.Write(ctx, func(tx *store.Tx) error { return s.charge(tx, from.limit()) }); err != nil {
+	if err := s.Store.WriteAside(ctx, func(tx *store.Tx) error { return s.charge(tx, from.limit()) }); err != nil {
 		return "", t.Next, err
 	}
 	who, refused := o.identify(ctx, t, reply)
 	if refused != nil {
-		err := s.Store.Write(ctx, func(tx *store.Tx) error { return o.logFailure(tx, store.Account{}, from) })
+		err := s.Store.WriteAside(ctx, func(tx *store.Tx) error { return o.logFailure(tx, store.Account{}, from) })
 		return "", t.Next, cmp.Or(err, fmt.Errorf("%w: %w", ErrProvider, refused))
 	}
 	tenants, err := s.Store.Tenants(ctx)
 	if err != nil {
 		return "", t.Next, err
 	}
-	err = s.Store.Write(ctx, func(tx *store.Tx) (err error) {
+	err = s.Store.WriteAside(ctx, func(tx *store.Tx) (err error) {
 		token, err = o.admit(tx, who, tenants, from)
 		return err
 	})

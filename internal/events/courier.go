@@ -88,7 +88,7 @@ func (c *Courier) Settle() {
 func (c *Courier) carryAll(ctx context.Context, tenant *store.Tenant) error {
 	for {
 		var due []store.Event
-		err := c.Store.Write(ctx, func(tx *store.Tx) (err error) {
+		err := c.Store.WriteAside(ctx, func(tx *store.Tx) (err error) {
 			due, err = tx.ClaimEvents(tenant, c.Now(), c.Now().Add(2*timeout), atOnce)
 			return err
 		})
@@ -141,7 +141,7 @@ func (c *Courier) record(ctx context.Context, tenant *store.Tenant, tried []stor
 			c.Log.Error("an event was given up after its last attempt", "tenant", tenant.Name, "event", event.ID)
 		}
 	}
-	return c.Store.Write(ctx, func(tx *store.Tx) (err error) {
+	return c.Store.WriteAside(ctx, func(tx *store.Tx) (err error) {
 		for i := 0; i < len(tried) && err == nil; i++ {
 			if event := tried[i]; failures[i] == nil || event.Attempts > len(backoff) {
 				err = tx.DropEvent(event.ID)

@@ -28,6 +28,10 @@ type Caller struct {
 
 func (c Caller) isDevice() bool { return c.Verification != "" }
 
+func (c Caller) replyRef(t *store.Tenant) store.Ref {
+	return t.Ref("reply", c.Verification+" "+c.IdempotencyKey)
+}
+
 // Bank returns the caller that holds an API key.
 func (s *Service) Bank(ctx context.Context, key string) (Caller, error) {
 	found, err := s.opt.Store.Authenticate(ctx, key, s.Now())

@@ -7,6 +7,7 @@ import (
 	"github.com/tacit/tacit/environment/carrier"
 	"github.com/tacit/tacit/internal/input"
 	"github.com/tacit/tacit/internal/refusal"
+	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/otp"
 	"github.com/tacit/tacit/otp/message"
 	"github.com/tacit/tacit/otp/phone"
@@ -28,7 +29,8 @@ var errAskCarrier = errors.New("the carrier must be asked first")
 // request uses up no guess.
 func (s *Service) Check(ctx context.Context, c Caller, id string, g Guess) (*View, error) {
 	var number phone.Number
-	view, err := s.change(ctx, c, id, func(st *step) error {
+	scope := store.Scope{Verification: id, Profile: true}
+	view, err := s.commit(ctx, c, scope, &id, func(st *step) error {
 		number = st.v.Phone
 		return st.check(g, nil)
 	})
@@ -36,7 +38,7 @@ func (s *Service) Check(ctx context.Context, c Caller, id string, g Guess) (*Vie
 		return view, err
 	}
 	report := s.askCarrier(ctx, id, number)
-	return s.change(ctx, c, id, func(st *step) error { return st.check(g, &report) })
+	return s.commit(ctx, c, scope, &id, func(st *step) error { return st.check(g, &report) })
 }
 
 // askCarrier asks once for however many checks are waiting. A failure is "unknown".

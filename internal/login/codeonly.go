@@ -23,7 +23,9 @@ func (s *Service) SendCode(ctx context.Context, c Caller, to string, m message.R
 	if err != nil {
 		return nil, err
 	}
-	return s.commit(ctx, c, nil, func(st *step) error {
+	ref := c.Key.Tenant.NumberRef(number.E164)
+	scope := store.Scope{User: ref, Number: ref}
+	return s.commit(ctx, c, scope, nil, func(st *step) error {
 		pending, err := st.pendingFor(number)
 		if err != nil {
 			return err
@@ -32,7 +34,7 @@ func (s *Service) SendCode(ctx context.Context, c Caller, to string, m message.R
 			st.v, pending.Message = pending, m
 			return st.send()
 		}
-		if err := st.create(st.tenant.NumberRef(number.E164), store.Private{Phone: number, Message: m, Service: c.Service}); err != nil {
+		if err := st.create(scope, store.Private{Phone: number, Message: m, Service: c.Service}); err != nil {
 			return err
 		}
 		if err := st.send(); err != nil || pending == nil {

@@ -30,7 +30,7 @@ func (s *Service) deliver(a attempt) {
 
 // recordSent is the usual case, which needs nothing decrypted.
 func (s *Service) recordSent(ctx context.Context, id string, n int, result sms.Result) error {
-	return s.opt.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.opt.Store.WriteWithin(ctx, store.Scope{Verification: id, Bare: true}, func(tx *store.Tx) error {
 		deliveries, err := tx.Deliveries(id)
 		if err != nil {
 			return err

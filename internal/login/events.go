@@ -88,7 +88,7 @@ func (st *step) raise(alert store.Alert) error {
 // raiseApart raises an alert in a transaction of its own, since the request that
 // gave cause for it was refused and changed nothing.
 func (s *Service) raiseApart(ctx context.Context, tenant *store.Tenant, alert store.Alert) {
-	if err := s.write(ctx, func(tx *store.Tx) (*step, error) {
+	if err := s.write(ctx, &store.Scope{}, func(tx *store.Tx) (*step, error) {
 		st := s.stepFor(tx, tenant)
 		return st, st.raise(alert)
 	}); err != nil {

@@ -79,7 +79,7 @@ func (s *Service) Dispatch(ctx context.Context) error {
 
 // tend runs the service's own work on a verification, whose user may have been erased.
 func (s *Service) tend(ctx context.Context, id string, work func(*step) error) error {
-	return s.write(ctx, func(tx *store.Tx) (*step, error) {
+	return s.write(ctx, &store.Scope{Verification: id}, func(tx *store.Tx) (*step, error) {
 		v, err := tx.Verification(id)
 		if err != nil {
 			return nil, err

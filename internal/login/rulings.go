@@ -40,7 +40,7 @@ func (st *step) asSeen(seen Seen) (*store.Case, error) {
 
 // Assign gives a case to an analyst, or with 0 to nobody.
 func (s *Service) Assign(ctx context.Context, c Caller, seen Seen, analyst int64) error {
-	return s.write(ctx, func(tx *store.Tx) (*step, error) {
+	return s.write(ctx, nil, func(tx *store.Tx) (*step, error) {
 		st := s.stepFor(tx, c.Key.Tenant)
 		found, err := st.asSeen(seen)
 		if err != nil {
@@ -63,7 +63,7 @@ func (s *Service) Assign(ctx context.Context, c Caller, seen Seen, analyst int64
 
 // Rule gives a verdict on each login exactly as the API's feedback does, and keeps the note. All of it happens, or none.
 func (s *Service) Rule(ctx context.Context, c Caller, r Ruling) error {
-	return s.write(ctx, func(tx *store.Tx) (*step, error) {
+	return s.write(ctx, nil, func(tx *store.Tx) (*step, error) {
 		st := s.stepFor(tx, c.Key.Tenant)
 		logins, err := st.loginsOf(r)
 		if err != nil {

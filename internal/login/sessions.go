@@ -42,7 +42,7 @@ func (st *step) sessionView(s *store.Session) *SessionView {
 
 // OpenSession starts a session from a login that was approved or confirmed.
 func (s *Service) OpenSession(ctx context.Context, c Caller, verification string) (view *SessionView, err error) {
-	err = s.write(ctx, func(tx *store.Tx) (*step, error) {
+	err = s.write(ctx, &store.Scope{Verification: verification, Profile: true}, func(tx *store.Tx) (*step, error) {
 		st, err := s.begin(tx, c, &verification)
 		if err != nil {
 			return nil, err
@@ -117,7 +117,7 @@ func (s *Service) Session(ctx context.Context, c Caller, id string) (view *Sessi
 
 // changeSession runs work on a session, and stores it.
 func (s *Service) changeSession(ctx context.Context, c Caller, id string, work func(*step, *store.Session) error) (view *SessionView, err error) {
-	err = s.write(ctx, func(tx *store.Tx) (*step, error) {
+	err = s.write(ctx, &store.Scope{Session: id, Profile: true}, func(tx *store.Tx) (*step, error) {
 		st, session, err := s.beginSession(tx, c, id)
 		if err == nil {
 			err = work(st, session)

@@ -12,9 +12,9 @@ import (
 // Engines returns the service's copy of each tenant's models.
 func (s *Service) Engines() *registry.Engines { return s.engines }
 
-// running returns the tenant's engines. Their stamp came with the verification, so it costs no query.
+// running returns the tenant's engines.
 func (st *step) running() (*registry.Running, error) {
-	return st.engines.At(st.tx, st.tenant, st.v.ModelStamp)
+	return st.engines.Of(st.tx, st.tenant)
 }
 
 // noteShadow records what the model in shadow would have decided.

@@ -31,12 +31,13 @@ func (s *Service) Start(ctx context.Context, c Caller, r Request) (*View, error)
 	if err != nil {
 		return nil, err
 	}
-	return s.commit(ctx, c, nil, func(st *step) error {
+	scope := store.Scope{User: c.Key.Tenant.UserRef(r.UserID), Number: c.Key.Tenant.NumberRef(number.E164)}
+	return s.commit(ctx, c, scope, nil, func(st *step) error {
 		if r.ReturnURL != "" && !slices.Contains(st.settings.ReturnURLs, r.ReturnURL) {
 			return input.Invalid("return_url", "is not one of the tenant's return_urls in the configuration file")
 		}
 		private := store.Private{Phone: number, Message: r.Message, ReturnURL: r.ReturnURL, Learn: r.Learn}
-		if err := st.create(st.tenant.UserRef(r.UserID), private); err != nil {
+		if err := st.create(scope, private); err != nil {
 			return err
 		}
 		st.v.User.ID = r.UserID
@@ -51,16 +52,16 @@ func (s *Service) Start(ctx context.Context, c Caller, r Request) (*View, error)
 	})
 }
 
-// create gives the step a new verification, with a code that has not been sent.
-func (st *step) create(userRef store.Ref, private store.Private) error {
-	user, err := st.tx.User(st.tenant, userRef)
+// create gives the step a new verification for the scope's user and number, with a code that has not been sent.
+func (st *step) create(scope store.Scope, private store.Private) error {
+	user, err := st.tx.User(st.tenant, scope.User)
 	if err != nil {
 		return err
 	}
 	private.Challenge, err = otp.Issue(st.settings.Rules, st.opt.Random, st.now)
 	st.v = &store.Verification{
 		ID: store.NewVerificationID(st.now), Tenant: st.tenant, User: user,
-		NumberRef: st.tenant.NumberRef(private.Phone.E164), Created: st.now, Private: private,
+		NumberRef: scope.Number, Created: st.now, Private: private,
 	}
 	return err
 }

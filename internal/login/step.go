@@ -58,13 +58,19 @@ func (s *Service) stepFor(tx *store.Tx, tenant *store.Tenant) *step {
 	return &step{Service: s, tx: tx, tenant: tenant, settings: s.opt.Config.For(tenant.Name), now: s.Now()}
 }
 
-// write commits a step, and then does what had to wait for that.
-func (s *Service) write(ctx context.Context, work func(*store.Tx) (*step, error)) error {
+// write commits a step, and then does what had to wait for that. With no scope, it may touch anything.
+func (s *Service) write(ctx context.Context, scope *store.Scope, work func(*store.Tx) (*step, error)) error {
 	var st *step
-	err := s.opt.Store.Write(ctx, func(tx *store.Tx) (err error) {
+	change := func(tx *store.Tx) (err error) {
 		st, err = work(tx)
 		return err
-	})
+	}
+	var err error
+	if scope == nil {
+		err = s.opt.Store.Write(ctx, change)
+	} else {
+		err = s.opt.Store.WriteWithin(ctx, *scope, change)
+	}
 	if err != nil {
 		if st != nil && st.alert != nil {
 			s.raiseApart(ctx, st.tenant, *st.alert)
@@ -85,13 +91,16 @@ func (s *Service) write(ctx context.Context, work func(*store.Tx) (*step, error)
 // change runs a caller's work on a verification, and stores the result. If work
 // returns an error, nothing changes.
 func (s *Service) change(ctx context.Context, c Caller, id string, work func(*step) error) (*View, error) {
-	return s.commit(ctx, c, &id, work)
+	return s.commit(ctx, c, store.Scope{Verification: id}, &id, work)
 }
 
 // commit is change that, given no id, leaves it to work to find or make the verification.
-func (s *Service) commit(ctx context.Context, c Caller, id *string, work func(*step) error) (*View, error) {
+func (s *Service) commit(ctx context.Context, c Caller, scope store.Scope, id *string, work func(*step) error) (*View, error) {
 	var result reply
-	err := s.write(ctx, func(tx *store.Tx) (*step, error) {
+	if c.IdempotencyKey != "" && !c.isDevice() { // a device's keys are its verification's own
+		scope.Reply = c.replyRef(c.Key.Tenant)
+	}
+	err := s.write(ctx, &scope, func(tx *store.Tx) (*step, error) {
 		st, err := s.begin(tx, c, id)
 		if err == nil {
 			result, err = st.once(work)
@@ -145,7 +154,7 @@ func (st *step) once(work func(*step) error) (reply, error) {
 	if st.caller.IdempotencyKey == "" {
 		return st.run(work)
 	}
-	ref := st.tenant.Ref("reply", st.caller.Verification+" "+st.caller.IdempotencyKey)
+	ref := st.caller.replyRef(st.tenant)
 	request := st.tenant.Ref("request", st.caller.Request)
 	var stored reply
 	switch err := st.tx.Reply(st.tenant, ref, st.now, &stored); {

@@ -60,7 +60,7 @@ func (s *Service) userView(user *store.User, profile *scoring.Profile) *UserView
 
 // changeUser runs work on a known user, and saves them.
 func (s *Service) changeUser(ctx context.Context, c Caller, id string, work func(*store.Tx, *store.User) error) error {
-	return s.opt.Store.Write(ctx, func(tx *store.Tx) error {
+	return s.opt.Store.WriteWithin(ctx, store.Scope{User: c.Key.Tenant.UserRef(id)}, func(tx *store.Tx) error {
 		user, err := knownUser(tx, c, id)
 		if err != nil {
 			return err
@@ -90,8 +90,9 @@ func (s *Service) ConfirmNumber(ctx context.Context, c Caller, id, text string) 
 	if err != nil {
 		return err
 	}
-	return s.opt.Store.Write(ctx, func(tx *store.Tx) error {
-		user, err := tx.User(c.Key.Tenant, c.Key.Tenant.UserRef(id))
+	ref := c.Key.Tenant.UserRef(id)
+	return s.opt.Store.WriteWithin(ctx, store.Scope{User: ref}, func(tx *store.Tx) error {
+		user, err := tx.User(c.Key.Tenant, ref)
 		if err != nil {
 			return err
 		}

@@ -87,9 +87,12 @@ type Engines struct {
 	running sync.Map // a tenant's id to *Running
 }
 
-// At returns a tenant's engines, given the stamp that the transaction has read.
-// It asks the database only if that is not the stamp of its copy.
-func (e *Engines) At(tx *store.Tx, t *store.Tenant, stamp string) (*Running, error) {
+// Of returns a tenant's engines. It reads the models only if their stamp is not that of its copy.
+func (e *Engines) Of(tx *store.Tx, t *store.Tenant) (*Running, error) {
+	stamp, err := tx.ModelStamp(t)
+	if err != nil {
+		return nil, err
+	}
 	if held, ok := e.running.Load(t.ID); ok && held.(*Running).stamp == stamp {
 		return held.(*Running), nil
 	}
@@ -102,15 +105,6 @@ func (e *Engines) At(tx *store.Tx, t *store.Tenant, stamp string) (*Running, err
 	}
 	e.running.Store(t.ID, r)
 	return r, nil
-}
-
-// Of is At for a caller that has not read the stamp.
-func (e *Engines) Of(tx *store.Tx, t *store.Tenant) (*Running, error) {
-	stamp, err := tx.ModelStamp(t)
-	if err != nil {
-		return nil, err
-	}
-	return e.At(tx, t, stamp)
 }
 
 // Refresh replaces stale copies, so that an erased user's samples do not wait in memory for the next login.

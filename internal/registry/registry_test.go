@@ -46,7 +46,7 @@ type customer struct {
 // newBank gives each customer seven confirmed logins.
 func newBank(t testing.TB, fitted, reserved int) *bank {
 	bed := testbed.New(t)
-	db := testbed.Must(store.Open(t.Context(), store.Options{Dir: bed.Dir}))
+	db := testbed.Must(store.Open(t.Context(), store.Options{Dir: bed.Dir, URL: bed.URL}))
 	t.Cleanup(func() { _ = db.Close() })
 	b := &bank{Bed: bed, Registry: &registry.Registry{
 		Store: db, Tenant: testbed.Must(db.Tenants(t.Context()))[0], Default: scoring.Shipped(), Protocol: evaluate.DefaultProtocol(), Now: bed.Now,
@@ -344,6 +344,9 @@ func TestBreathsLeaveWithTheirConsent(t *testing.T) {
 func TestLoginsOutlastADamagedModel(t *testing.T) {
 	b := newBank(t, 1, 0)
 	c, version := b.fitted[0], b.promote(biased(1))
+	if b.URL != "" {
+		t.Skip("it edits the SQLite file")
+	}
 	db := testbed.Must(sql.Open("sqlite", filepath.Join(b.Dir, store.DatabaseFile)))
 	defer db.Close()
 	testbed.Must(db.ExecContext(t.Context(), `UPDATE models SET sealed = zeroblob(99)`))

@@ -49,7 +49,7 @@ func (e *Engines) Status(tx *store.Tx, t *store.Tenant) (s Status, err error) {
 	if s.Models, err = tx.Models(t); err != nil {
 		return s, err
 	}
-	if s.Running, err = e.At(tx, t, s.Stamp); err != nil {
+	if s.Running, err = e.Of(tx, t); err != nil {
 		return s, err
 	}
 	s.Census, err = tx.Census(t)

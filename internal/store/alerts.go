@@ -18,6 +18,9 @@ const alertQuiet = time.Hour
 
 // RaiseAlert stores an alert, and reports whether it is news.
 func (tx *Tx) RaiseAlert(t *Tenant, a Alert, now, keepUntil time.Time) (bool, error) {
+	if err := tx.lockRest(); err != nil {
+		return false, err
+	}
 	var found int
 	err := tx.get(`SELECT 1 FROM alerts WHERE tenant_id = ? AND raised_at > ? AND kind = ? AND subject = ?`,
 		[]any{t.ID, millis(now.Add(-alertQuiet)), a.Kind, a.Subject}, &found)
@@ -37,5 +40,5 @@ type RaisedAlert struct {
 // Alerts returns a tenant's latest alerts since a time, newest first.
 func (tx *Tx) Alerts(t *Tenant, since time.Time, most int) ([]RaisedAlert, error) {
 	return list(tx, `SELECT raised_at, kind, subject, detail FROM alerts WHERE tenant_id = ? AND raised_at >= ? ORDER BY raised_at DESC LIMIT ?`,
-		[]any{t.ID, millis(since), most}, func(a *RaisedAlert) []any { return []any{timeInto{&a.At}, &a.Kind, &a.Subject, &a.Detail} })
+		[]any{t.ID, millis(since), most}, func(a *RaisedAlert) []any { return []any{&a.At, &a.Kind, &a.Subject, &a.Detail} })
 }

@@ -63,7 +63,7 @@ type keyRow struct {
 func (tx *Tx) apiKeys(condition string, args ...any) ([]APIKey, error) {
 	rows, err := list(tx, `SELECT id, tenant_id, twilio, created_at, ends_at FROM api_keys WHERE `+condition+` ORDER BY tenant_id, created_at`, args,
 		func(r *keyRow) []any {
-			return []any{&r.ID, &r.tenant, &r.Twilio, timeInto{&r.Created}, timeInto{&r.Ends}}
+			return []any{&r.ID, &r.tenant, &r.Twilio, &r.Created, &r.Ends}
 		})
 	keys := make([]APIKey, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {

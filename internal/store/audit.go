@@ -32,6 +32,9 @@ func (tx *Tx) auditHash(previous []byte, e AuditEntry) vault.Key {
 
 // Audit appends an entry to the hash-chained log.
 func (tx *Tx) Audit(e AuditEntry) error {
+	if err := tx.lockRest(); err != nil {
+		return err
+	}
 	var previous []byte
 	e.Seq, e.At = 0, e.At.Truncate(time.Millisecond)
 	if err := tx.get(`SELECT seq, hash FROM audit ORDER BY seq DESC LIMIT 1`, nil, &e.Seq, &previous); err != nil && !errors.Is(err, ErrNotFound) {
@@ -46,7 +49,7 @@ func (tx *Tx) Audit(e AuditEntry) error {
 const auditColumns = `seq, logged_at, tenant_id, analyst_id, action, subject`
 
 func (e *AuditEntry) columns() []any {
-	return []any{&e.Seq, timeInto{&e.At}, &e.Tenant, &e.Analyst, &e.Action, &e.Subject}
+	return []any{&e.Seq, &e.At, &e.Tenant, &e.Analyst, &e.Action, &e.Subject}
 }
 
 // AuditFilter narrows the log. A zero field does not.
@@ -59,12 +62,14 @@ type AuditFilter struct {
 	Before int64
 }
 
+var likeEscapes = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_", "\x00", "\uFFFD") // a NUL would end SQLite's pattern
+
 // AuditEntries returns a tenant's entries, latest first.
 func (tx *Tx) AuditEntries(t *Tenant, f AuditFilter, limit int) ([]AuditEntry, error) {
 	var c conditions
 	c.add(true, `tenant_id = ?`, t.ID)
 	c.add(f.Analyst != 0, `analyst_id = ?`, f.Analyst)
-	c.add(f.Text != "", `instr(lower(action || ' ' || subject), lower(?)) > 0`, f.Text)
+	c.add(f.Text != "", `lower(action || ' ' || subject) LIKE ? ESCAPE '!'`, "%"+likeEscapes.Replace(strings.ToLower(f.Text))+"%")
 	c.add(!f.Since.IsZero(), `logged_at >= ?`, millis(f.Since))
 	c.add(!f.Until.IsZero(), `logged_at < ?`, millis(f.Until))
 	c.add(f.Before != 0, `seq < ?`, f.Before)

@@ -44,8 +44,8 @@ const selectCases = `SELECT id, user_ref, opened_at, updated_at, closed_at, outc
 
 func (r *caseRow) columns() []any {
 	return []any{
-		&r.ID, (*[]byte)(&r.UserRef), timeInto{&r.Opened}, timeInto{&r.Updated}, timeInto{&r.Closed}, textInto[fusion.Outcome]{&r.Outcome},
-		&r.Score, &r.Amount, &r.Currency, &r.reasons, &r.Latest, &r.Logins, &r.Unjudged, textInto[Verdict]{&r.Verdict}, &r.Assignee, &r.Version,
+		&r.ID, &r.UserRef, &r.Opened, &r.Updated, &r.Closed, &r.Outcome,
+		&r.Score, &r.Amount, &r.Currency, &r.reasons, &r.Latest, &r.Logins, &r.Unjudged, &r.Verdict, &r.Assignee, &r.Version,
 	}
 }
 
@@ -166,7 +166,7 @@ type noteRow struct {
 // Notes returns a case's latest notes, newest first.
 func (tx *Tx) Notes(u *User, c *Case, most int) ([]Note, error) {
 	rows, err := list(tx, `SELECT written_at, analyst_id, sealed FROM notes WHERE case_id = ? ORDER BY id DESC LIMIT ?`, []any{c.ID, most},
-		func(r *noteRow) []any { return []any{timeInto{&r.At}, &r.Analyst, &r.sealed} })
+		func(r *noteRow) []any { return []any{&r.At, &r.Analyst, &r.sealed} })
 	notes := make([]Note, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
 		notes[i] = rows[i].Note

@@ -34,7 +34,7 @@ func (tx *Tx) Members(t *Tenant, version string) ([]Member, error) {
 	rows, err := list(tx, `SELECT c.user_ref, c.signal, c.kind, c.seq, u.data_key, c.sealed FROM cohort_members c JOIN users u ON u.ref = c.user_ref
 		WHERE c.tenant_id = ? AND c.version = ? ORDER BY c.signal, c.kind, c.seq`, []any{t.ID, version},
 		func(r *memberRow) []any {
-			return []any{(*[]byte)(&r.Ref), &r.Signal, &r.Kind, &r.Seq, &r.wrappedKey, &r.sealed}
+			return []any{&r.Ref, &r.Signal, &r.Kind, &r.Seq, &r.wrappedKey, &r.sealed}
 		})
 	members := make([]Member, len(rows))
 	for i, r := range rows {
@@ -78,7 +78,7 @@ func (tx *Tx) CountPractised(t *Tenant, logins int) (people int, err error) {
 
 // Census returns the count that was last saved.
 func (tx *Tx) Census(t *Tenant) (c Census, err error) {
-	err = tx.get(`SELECT fit_people, fit_counted_at FROM tenants WHERE id = ?`, []any{t.ID}, &c.People, timeInto{&c.At})
+	err = tx.get(`SELECT fit_people, fit_counted_at FROM tenants WHERE id = ?`, []any{t.ID}, &c.People, &c.At)
 	return c, err
 }
 

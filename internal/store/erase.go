@@ -71,8 +71,5 @@ func (tx *Tx) eraseUser(u *User, now time.Time) error {
 		ref, encode(UserLimits{Guesses: u.Guesses}), millis(u.Guesses.BlockedUntil))
 }
 
-// Scrub empties the write-ahead log, which holds earlier copies of erased rows.
-func (s *Store) Scrub(ctx context.Context) error {
-	_, err := s.db.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
-	return err
-}
+// Scrub overwrites earlier copies of erased rows, where the database lets it.
+func (s *Store) Scrub(ctx context.Context) error { return s.db.Scrub(ctx) }

@@ -29,14 +29,15 @@ func (tx *Tx) TenantsWithEvents(now time.Time) ([]*Tenant, error) {
 
 type eventRow struct {
 	Event
-	userRef, sealed []byte
+	userRef, wrappedKey, sealed []byte
 }
 
 // ClaimEvents returns a tenant's events that are due, oldest first, and counts an
 // attempt at each. They fall due again at leaseEnd unless they are dropped or put off.
 func (tx *Tx) ClaimEvents(t *Tenant, now, leaseEnd time.Time, most int) ([]Event, error) {
-	rows, err := list(tx, `SELECT id, attempts + 1, user_ref, sealed FROM events WHERE tenant_id = ? AND due_at <= ? ORDER BY due_at LIMIT ?`,
-		[]any{t.ID, millis(now), most}, func(r *eventRow) []any { return []any{&r.ID, &r.Attempts, &r.userRef, &r.sealed} })
+	rows, err := list(tx, `SELECT id, attempts + 1, user_ref, u.data_key, e.sealed FROM events e LEFT JOIN users u ON u.ref = e.user_ref
+		WHERE tenant_id = ? AND due_at <= ? ORDER BY due_at LIMIT ?`,
+		[]any{t.ID, millis(now), most}, func(r *eventRow) []any { return []any{&r.ID, &r.Attempts, &r.userRef, &r.wrappedKey, &r.sealed} })
 	if err != nil {
 		return nil, err
 	}
@@ -44,11 +45,9 @@ func (tx *Tx) ClaimEvents(t *Tenant, now, leaseEnd time.Time, most int) ([]Event
 	for _, row := range rows {
 		key := t.key
 		if row.userRef != nil {
-			user, err := tx.User(t, row.userRef)
-			if err != nil {
+			if key, err = t.key.OpenKey(string(row.userRef), row.wrappedKey); err != nil {
 				return nil, err
 			}
-			key = user.key
 		}
 		if row.Body, err = key.Open(row.ID, row.sealed); err != nil {
 			return nil, err

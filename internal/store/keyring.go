@@ -41,7 +41,7 @@ func (tx *Tx) openKeyring(o Options) (Keyring, error) {
 	}
 	var stored storedKeyring
 	if err := unseal(master, keyringName, sealed, &stored); err != nil {
-		return Keyring{}, fmt.Errorf("the master key is not the one that the database in %s was made with", o.Dir)
+		return Keyring{}, fmt.Errorf("the master key is not the one that %s was made with", tx.store)
 	}
 	signing, err := ecdsa.ParseRawPrivateKey(elliptic.P256(), stored.Signing)
 	return Keyring{vault.Key(stored.Root), signing}, err
@@ -69,6 +69,8 @@ func masterKey(o Options, newDatabase bool) (vault.Key, error) {
 	path := filepath.Join(o.Dir, MasterKeyFile)
 	key, err := vault.ReadKey(path)
 	switch {
+	case o.URL != "" && (o.Dir == "" || errors.Is(err, fs.ErrNotExist)):
+		return vault.Key{}, errors.New("PostgreSQL needs a master key that every node shares: set TACIT_MASTER_KEY or TACIT_MASTER_KEY_FILE")
 	case errors.Is(err, fs.ErrNotExist) && newDatabase:
 		return vault.CreateKey(path)
 	case errors.Is(err, fs.ErrNotExist):

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -59,28 +60,30 @@ func (m Models) Named(version string) *Model {
 	return nil
 }
 
+var stampRows = cachedTable("tenants", "id", "model_stamp")
+
 // ModelStamp returns the Stamp of a tenant's models.
 func (tx *Tx) ModelStamp(t *Tenant) (stamp string, err error) {
-	err = tx.get(`SELECT model_stamp FROM tenants WHERE id = ?`, []any{t.ID}, &stamp)
+	err = tx.load(stampRows, key{number: t.ID}, &stamp)
 	return stamp, err
 }
 
 // Models returns a tenant's models.
 func (tx *Tx) Models(t *Tenant) (m Models, err error) {
-	if err := tx.get(`SELECT model_stamp, model_since FROM tenants WHERE id = ?`, []any{t.ID}, &m.Stamp, timeInto{&m.Since}); err != nil {
+	if err := tx.get(`SELECT model_stamp, model_since FROM tenants WHERE id = ?`, []any{t.ID}, &m.Stamp, &m.Since); err != nil {
 		return m, err
 	}
 	m.All, err = list(tx, `SELECT version, state, added_at,
 		(SELECT count(DISTINCT user_ref) FROM cohort_members c WHERE c.tenant_id = m.tenant_id AND c.version = m.version)
 		FROM models m WHERE tenant_id = ? ORDER BY seq DESC`, []any{t.ID},
 		func(m *Model) []any {
-			return []any{&m.Version, textInto[ModelState]{&m.State}, timeInto{&m.Added}, &m.Members}
+			return []any{&m.Version, &m.State, &m.Added, &m.Members}
 		})
 	return m, err
 }
 
 func (tx *Tx) restamp(t *Tenant) error {
-	return tx.exec(`UPDATE tenants SET model_stamp = ? WHERE id = ?`, rand.Text(), t.ID)
+	return cmp.Or(tx.lockRest(), tx.exec(`UPDATE tenants SET model_stamp = ? WHERE id = ?`, rand.Text(), t.ID))
 }
 
 // AddModel stores a model in shadow. Its file must hold no user's samples: see JoinCohort.

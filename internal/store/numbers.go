@@ -2,10 +2,10 @@ package store
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"time"
 
+	"github.com/tacit/tacit/internal/database"
 	"github.com/tacit/tacit/otp"
 )
 
@@ -24,13 +24,15 @@ type Number struct {
 	stored []byte
 }
 
+var numberRows = cachedTable("numbers", "ref", "limits, keep_until")
+
 // NumberRef returns the ref of a number in E.164 form.
 func (t *Tenant) NumberRef(e164 string) Ref { return t.Ref("number", e164) }
 
 // Number returns the number with a ref, which is blank if it is new.
 func (tx *Tx) Number(ref Ref) (*Number, error) {
 	n := &Number{Ref: ref}
-	if err := tx.get(`SELECT limits FROM numbers WHERE ref = ?`, []any{[]byte(ref)}, &n.stored); err != nil && !errors.Is(err, ErrNotFound) {
+	if err := tx.load(numberRows, refKey(ref), &n.stored); err != nil {
 		return nil, err
 	}
 	return n, decode(n.stored, n)
@@ -63,7 +65,5 @@ func (tx *Tx) SaveNumber(n *Number, now time.Time) error {
 	if n.stored = limits; !n.Verified && !n.Guesses.Locked() {
 		keepUntil = now.Add(forgetUnverified)
 	}
-	return tx.exec(`INSERT INTO numbers (ref, limits, keep_until) VALUES (?, ?, ?)
-		ON CONFLICT (ref) DO UPDATE SET limits = excluded.limits, keep_until = excluded.keep_until`,
-		[]byte(n.Ref), limits, millis(keepUntil))
+	return tx.put(numberRows, refKey(n.Ref), database.Row{limits, millis(keepUntil)})
 }

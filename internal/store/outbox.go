@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tacit/tacit/otp/sms"
@@ -25,15 +26,21 @@ func (tx *Tx) DueVerifications(now time.Time, most int) ([]string, error) {
 
 // Deliveries returns a verification's sends without decrypting the rest.
 func (tx *Tx) Deliveries(id string) (deliveries []sms.Delivery, err error) {
-	var data []byte
-	if err := tx.get(`SELECT deliveries FROM verifications WHERE id = ?`, []any{id}, &data); err != nil {
-		return nil, err
+	row, err := tx.verificationRow(id)
+	if err == nil {
+		data, _ := row[deliveriesColumn].([]byte)
+		err = decode(data, &deliveries)
 	}
-	err = decode(data, &deliveries)
 	return deliveries, err
 }
 
 // SaveDeliveries stores a verification's sends.
 func (tx *Tx) SaveDeliveries(id string, deliveries []sms.Delivery) error {
-	return tx.exec(`UPDATE verifications SET due_at = ?, deliveries = ? WHERE id = ?`, millis(nextDue(deliveries)), encode(deliveries), id)
+	row, err := tx.verificationRow(id)
+	if err != nil {
+		return err
+	}
+	row = slices.Clone(row)
+	row[dueColumn], row[deliveriesColumn] = millis(nextDue(deliveries)), encode(deliveries)
+	return tx.put(verificationRows, key{text: id}, row)
 }

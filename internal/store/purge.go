@@ -19,22 +19,22 @@ var expiring = map[string]string{
 func (s *Store) Purge(ctx context.Context, now time.Time, keepVerifications func(*Tenant) time.Duration) error {
 	for table, key := range expiring {
 		query := `DELETE FROM ` + table + ` WHERE (` + key + `) IN (SELECT ` + key + ` FROM ` + table + ` WHERE keep_until <= ? LIMIT ?)`
-		if err := s.drain(ctx, func(tx *Tx) (int64, error) { return tx.count(query, millis(now), purgeBatch) }); err != nil {
+		if err := drain(ctx, s.Write, func(tx *Tx) (int64, error) { return tx.count(query, millis(now), purgeBatch) }); err != nil {
 			return err
 		}
 	}
 	tenants, err := s.Tenants(ctx)
 	for i := 0; i < len(tenants) && err == nil; i++ {
 		t := tenants[i]
-		err = s.drain(ctx, func(tx *Tx) (int64, error) { return tx.purgeVerifications(t, now.Add(-keepVerifications(t)), now) })
+		err = drain(ctx, s.Write, func(tx *Tx) (int64, error) { return tx.purgeVerifications(t, now.Add(-keepVerifications(t)), now) })
 	}
 	return err
 }
 
 // drain repeats a write until it finds less than a batch to delete.
-func (s *Store) drain(ctx context.Context, batch func(*Tx) (int64, error)) error {
+func drain(ctx context.Context, write func(context.Context, func(*Tx) error) error, batch func(*Tx) (int64, error)) error {
 	for deleted := int64(purgeBatch); deleted == purgeBatch && ctx.Err() == nil; {
-		if err := s.Write(ctx, func(tx *Tx) (err error) {
+		if err := write(ctx, func(tx *Tx) (err error) {
 			deleted, err = batch(tx)
 			return err
 		}); err != nil {

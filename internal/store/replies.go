@@ -8,7 +8,8 @@ import (
 )
 
 // Reply reads the reply stored under a ref. It returns ErrNotFound if there is
-// none, its time is up, or the key that sealed it has been destroyed.
+// none, its time is up, or the key that sealed it has been destroyed. Unless only
+// one user's changes can use the ref, it must be in the scope.
 func (tx *Tx) Reply(t *Tenant, ref Ref, now time.Time, reply any) error {
 	var userRef, sealed []byte
 	if err := tx.get(`SELECT user_ref, sealed FROM replies WHERE ref = ? AND keep_until > ?`,

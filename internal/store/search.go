@@ -60,12 +60,3 @@ func (tx *Tx) UnreviewedAfter(v *Verification) ([]*Verification, error) {
 func (tx *Tx) Unjudged(caseID int64) ([]string, error) {
 	return list(tx, `SELECT id FROM verifications WHERE case_id = ? AND verdict IS NULL`, []any{caseID}, oneColumn[string])
 }
-
-func (tx *Tx) verifications(rest string, args ...any) ([]*Verification, error) {
-	rows, err := list(tx, selectVerifications+rest, args, (*verificationRow).columns)
-	found := make([]*Verification, len(rows))
-	for i := 0; i < len(rows) && err == nil; i++ {
-		found[i], err = rows[i].open(tx)
-	}
-	return found, err
-}

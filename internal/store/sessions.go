@@ -74,6 +74,9 @@ func NewSessionID(now time.Time) string { return newID("SE", now) }
 
 // SaveSession stores a session, to be kept for a time after its end.
 func (tx *Tx) SaveSession(s *Session, keep time.Duration) error {
+	if err := tx.holds(string(s.User.Ref)); err != nil {
+		return err
+	}
 	return tx.exec(`INSERT INTO sessions (id, tenant_id, user_ref, verification_id, status, keep_until, sealed) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET status = excluded.status, sealed = excluded.sealed`,
 		s.ID, s.User.Tenant.ID, []byte(s.User.Ref), s.Verification, string(s.Status), millis(s.Ends.Add(keep)), s.User.key.Seal(s.ID, encode(s)))
@@ -88,7 +91,7 @@ type sessionRow struct {
 // sessions reads the user too, unless they are given.
 func (tx *Tx) sessions(user *User, rest string, args ...any) ([]*Session, error) {
 	rows, err := list(tx, `SELECT id, tenant_id, user_ref, verification_id, status, sealed FROM sessions `+rest, args, func(r *sessionRow) []any {
-		return []any{&r.ID, &r.tenant, &r.userRef, &r.Verification, textInto[SessionStatus]{&r.Status}, &r.sealed}
+		return []any{&r.ID, &r.tenant, &r.userRef, &r.Verification, &r.Status, &r.sealed}
 	})
 	found := make([]*Session, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {

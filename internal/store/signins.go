@@ -31,7 +31,7 @@ func (tx *Tx) SignIn(token string, now time.Time) (s SignIn, err error) {
 	var tenant int64
 	if err := tx.get(`SELECT a.id, a.name, s.tenant_id, s.keep_until, s.ends_at FROM sign_ins s JOIN analysts a ON a.id = s.analyst_id
 		WHERE s.hash = ? AND s.keep_until > ?`,
-		[]any{tokenHash(token), millis(now)}, &s.Analyst.ID, &s.Analyst.Name, &tenant, timeInto{&s.Lapses}, timeInto{&s.Ends}); err != nil {
+		[]any{tokenHash(token), millis(now)}, &s.Analyst.ID, &s.Analyst.Name, &tenant, &s.Lapses, &s.Ends); err != nil {
 		return s, err
 	}
 	s.Tenant, err = tx.tenant(tenant)
@@ -91,7 +91,7 @@ func (tx *Tx) triesHash(of string) []byte {
 // Tries returns a count, which is zero once its time has passed.
 func (tx *Tx) Tries(of string, now time.Time) (t Tries, err error) {
 	err = tx.get(`SELECT tries, keep_until FROM sign_in_tries WHERE hash = ? AND keep_until > ?`,
-		[]any{tx.triesHash(of), millis(now)}, &t.Count, timeInto{&t.Until})
+		[]any{tx.triesHash(of), millis(now)}, &t.Count, &t.Until)
 	if errors.Is(err, ErrNotFound) {
 		return t, nil
 	}

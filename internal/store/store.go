@@ -1,38 +1,38 @@
 // Package store keeps Tacit's state in SQL, and encrypts what is personal.
 //
 // All access is through Write and Read. A Write is atomic, isolated from every
-// other Write, and on disk before it returns.
+// other Write on any node, and on disk before it returns.
 package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 
-	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
-
+	"github.com/tacit/tacit/internal/database"
 	"github.com/tacit/tacit/internal/vault"
-	"github.com/tacit/tacit/migrations"
 )
 
 // The files in the data folder.
 const (
 	DatabaseFile  = "tacit.db"
 	MasterKeyFile = "master.key"
+	// MovedFile is what the database is renamed to once PostgreSQL has taken over.
+	MovedFile = DatabaseFile + ".moved"
 )
+
+// ErrUnavailable is wrapped by an error that a later try may not meet. A Write that returns it may have happened.
+var ErrUnavailable = database.ErrUnavailable
 
 // Options say where the store is.
 type Options struct {
-	// Dir is the data folder.
+	// Dir is the data folder. It may be empty if there are both a URL and a MasterKey.
 	Dir string
+	// URL, if set, names a PostgreSQL database, which is used in place of the file in Dir.
+	URL string
 	// MasterKey, if set, is used in place of the key file in Dir.
 	MasterKey *vault.Key
 	// Create allows a new database to be made, and Created is then called if it is set.
@@ -42,142 +42,93 @@ type Options struct {
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
-	db      *sql.DB
+	db      database.DB
 	keys    Keyring
 	tenants sync.Map // id to *Tenant; a tenant never changes
-	readers chan *Tx
 	// browsing holds a token for each Browse under way.
 	browsing chan struct{}
-	writer   *writer
+	writers  *writers
 }
 
 // Open opens the database and brings its schema up to date.
 func Open(ctx context.Context, o Options) (*Store, error) {
-	db, err := openSQLite(o)
+	db, err := o.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	connections := max(4, runtime.GOMAXPROCS(0))
-	s := &Store{db: db, readers: make(chan *Tx, connections), browsing: make(chan struct{}, connections/2)}
-	if err := s.start(ctx, o); err != nil {
+	s := &Store{db: db, browsing: make(chan struct{}, database.Readers()/2)}
+	s.writers = startWriters(s)
+	if err := s.Write(ctx, func(tx *Tx) (err error) {
+		s.keys, err = tx.openKeyring(o)
+		return err
+	}); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-func (s *Store) start(ctx context.Context, o Options) error {
-	if err := migrate(ctx, s.db); err != nil {
-		return fmt.Errorf("opening the database in %s: %w", o.Dir, err)
-	}
-	for range cap(s.readers) {
-		tx, err := s.connect(ctx, "PRAGMA query_only = ON")
-		if err != nil {
-			return err
+func (o Options) open(ctx context.Context) (database.DB, error) {
+	if o.URL != "" {
+		if _, err := masterKey(o, false); err != nil { // before anything is made
+			return nil, err
 		}
-		s.readers <- tx
+		return database.OpenPostgres(ctx, o.URL, func() error { return o.create("of Tacit's there") })
 	}
-	// The page cache, in KiB, holds the indexes that every login touches.
-	tx, err := s.connect(ctx, "PRAGMA cache_size = -65536")
-	if err != nil {
-		return err
-	}
-	s.writer = startWriter(tx)
-	return s.Write(ctx, func(tx *Tx) (err error) {
-		s.keys, err = tx.openKeyring(o)
-		return err
+	return database.OpenSQLite(ctx, filepath.Join(o.Dir, DatabaseFile), func() error {
+		if _, err := os.Stat(filepath.Join(o.Dir, MovedFile)); err == nil {
+			return fmt.Errorf("the database in %s has moved to PostgreSQL, so it needs its URL", o.Dir)
+		}
+		return o.create("in " + o.Dir)
 	})
 }
 
-func openSQLite(o Options) (*sql.DB, error) {
-	path, err := filepath.Abs(filepath.Join(o.Dir, DatabaseFile))
-	if err != nil {
-		return nil, err
+func (o Options) create(where string) error {
+	if !o.Create {
+		return fmt.Errorf("%w %s", database.ErrAbsent, where)
 	}
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if !o.Create {
-			return nil, fmt.Errorf("there is no database in %s", o.Dir)
-		}
-		// SQLite would make the file readable by everyone; its other files copy this one's mode.
-		if err := os.MkdirAll(o.Dir, 0o700); err != nil {
-			return nil, err
-		}
-		file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
-		if err != nil {
-			return nil, err
-		}
-		if _ = file.Close(); o.Created != nil {
-			o.Created()
-		}
+	if o.Created != nil {
+		o.Created()
 	}
-	settings := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(FULL)",
-		"secure_delete(FAST)", // an erased user's key is overwritten, not merely unlinked
-		"wal_autocheckpoint(4000)", "journal_size_limit(33554432)",
-	}}
-	return sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+settings.Encode())
-}
-
-func migrate(ctx context.Context, db *sql.DB) error {
-	files, err := fs.Sub(migrations.Files, "sqlite")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
-	if err != nil {
-		return err
-	}
-	// goose has no lock for SQLite: when two commands start together on a new
-	// folder, the loser's step fails whole, and its next try finds it done.
-	for range 3 {
-		if _, err = provider.Up(ctx); err == nil {
-			break
-		}
-	}
-	if err != nil {
-		return err
-	}
-	current, known, err := provider.GetVersions(ctx)
-	if err == nil && current > known {
-		return fmt.Errorf("a newer release wrote it (schema %d; this release knows up to %d)", current, known)
-	}
-	return err
+	return nil
 }
 
 // Close waits for the writes in hand. Nothing may use the store afterwards.
 func (s *Store) Close() error {
-	var errs []error
-	if s.writer != nil {
-		errs = append(errs, s.writer.stop())
-	}
-	for len(s.readers) > 0 {
-		errs = append(errs, (<-s.readers).close())
-	}
-	return errors.Join(append(errs, s.db.Close())...)
+	s.writers.stop()
+	return s.db.Close()
 }
+
+// String names the database in a message.
+func (s *Store) String() string { return s.db.String() }
 
 // Keys returns the installation's keys.
 func (s *Store) Keys() Keyring { return s.keys }
 
 // Write runs change in a transaction, which commits unless change returns an
 // error. change may be run more than once, so it must have no effect outside the
-// transaction but to set its results.
+// transaction but to set its results. Every other node's writes wait meanwhile.
 func (s *Store) Write(ctx context.Context, change func(*Tx) error) error {
-	return s.writer.submit(ctx, change)
+	return s.writers.submit(ctx, &job{change: change})
+}
+
+// WriteWithin is Write for a change to one user. Other nodes can change others meanwhile.
+func (s *Store) WriteWithin(ctx context.Context, scope Scope, change func(*Tx) error) error {
+	return s.writers.submit(ctx, &job{change: change, scope: &scope})
+}
+
+// WriteAside is Write for a change to nothing that is a user's but their events. Other nodes can change users meanwhile.
+func (s *Store) WriteAside(ctx context.Context, change func(*Tx) error) error {
+	return s.WriteWithin(ctx, Scope{}, func(tx *Tx) error {
+		if err := tx.lockRest(); err != nil {
+			return err
+		}
+		return change(tx)
+	})
 }
 
 // Read runs look against one snapshot of what has been committed.
 func (s *Store) Read(ctx context.Context, look func(*Tx) error) error {
-	return s.borrow(ctx, func(tx *Tx) (err error) {
-		if err := tx.exec("BEGIN"); err != nil {
-			return err
-		}
-		defer func() {
-			if failed := tx.exec("ROLLBACK"); err == nil {
-				err = failed
-			}
-		}()
-		return look(tx)
-	})
+	return s.read(ctx, database.Read, look)
 }
 
 // Browse is Read for work that may be long. It leaves half of the connections to logins.
@@ -185,19 +136,22 @@ func (s *Store) Browse(ctx context.Context, look func(*Tx) error) error {
 	select {
 	case s.browsing <- struct{}{}:
 		defer func() { <-s.browsing }()
-		return s.Read(ctx, look)
+		return s.read(ctx, database.Browse, look)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-// borrow lends a reading connection, on which each statement stands alone.
-func (s *Store) borrow(ctx context.Context, use func(*Tx) error) error {
-	select {
-	case tx := <-s.readers:
-		defer func() { s.readers <- tx }()
-		return use(tx)
-	case <-ctx.Done():
-		return ctx.Err()
+// borrow is Read for work in which each statement stands alone.
+func (s *Store) borrow(ctx context.Context, look func(*Tx) error) error {
+	return s.read(ctx, database.Glance, look)
+}
+
+func (s *Store) read(ctx context.Context, mode database.Mode, look func(*Tx) error) error {
+	conn, err := s.db.Begin(ctx, mode)
+	if err != nil {
+		return err
 	}
+	defer conn.Rollback()
+	return look(&Tx{store: s, conn: conn})
 }

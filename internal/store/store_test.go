@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,13 +9,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/pressly/goose/v3"
 
-	"github.com/tacit/tacit/internal/vault"
 	"github.com/tacit/tacit/migrations"
 )
 
@@ -27,59 +26,9 @@ func open(t *testing.T, dir string) *Store {
 	return s
 }
 
-func TestAFailedChangeTakesNoOtherWithIt(t *testing.T) {
-	s := open(t, t.TempDir())
-	defer s.Close()
-	var changes sync.WaitGroup
-	for i := range 200 {
-		changes.Go(func() {
-			err := s.Write(t.Context(), func(tx *Tx) error {
-				if i%4 == 1 {
-					return errors.New("refused")
-				}
-				if _, err := tx.ensureTenant(fmt.Sprint("t", i%4, "-", i)); err != nil || i%4 == 0 {
-					return err
-				}
-				if i%4 == 2 {
-					return errors.New("failed after writing")
-				}
-				panic("broke after writing")
-			})
-			if (err == nil) != (i%4 == 0) {
-				t.Errorf("change %d: %v", i, err)
-			}
-		})
-	}
-	changes.Wait()
-	var kept, all int
-	if err := s.Read(t.Context(), func(tx *Tx) error {
-		return tx.get(`SELECT SUM(name LIKE 't0-%'), COUNT(*) FROM tenants`, nil, &kept, &all)
-	}); err != nil || kept != 50 || all != 50 {
-		t.Errorf("%d of %d rows belong, %v", kept, all, err)
-	}
-}
-
-func TestCommandsThatStartTogetherShareOneKey(t *testing.T) {
+func TestTheFilesArePrivate(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "a folder? 100%#")
-	roots := make([]vault.Key, 4)
-	var commands sync.WaitGroup
-	for i := range roots {
-		commands.Go(func() {
-			s, err := Open(t.Context(), Options{Dir: dir, Create: true})
-			if err != nil {
-				t.Error(err)
-				return
-			}
-			defer s.Close()
-			roots[i] = s.Keys().Root
-		})
-	}
-	commands.Wait()
-	for _, root := range roots {
-		if root != roots[0] {
-			t.Error("two keys")
-		}
-	}
+	must(t, open(t, dir).Close())
 	for _, name := range []string{"", DatabaseFile, MasterKeyFile} {
 		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%q is open to others: %v", name, err)
@@ -87,22 +36,22 @@ func TestCommandsThatStartTogetherShareOneKey(t *testing.T) {
 	}
 }
 
-func TestANewerDatabaseIsRefused(t *testing.T) {
-	dir := t.TempDir()
-	s := open(t, dir)
-	if err := errors.Join(s.Write(t.Context(), func(tx *Tx) error {
-		return tx.exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`)
-	}), s.Close()); err != nil {
-		t.Fatal(err)
+func TestAFullDiskRefusesChangesUntilThereIsRoom(t *testing.T) {
+	s, acme := node(t, Options{Dir: t.TempDir(), Create: true})
+	grow := func(mostPages int) error {
+		return s.Write(t.Context(), func(tx *Tx) error {
+			return errors.Join(tx.exec(fmt.Sprint(`PRAGMA max_page_count = `, mostPages)), tx.QueueEvent(acme, nil, make([]byte, 1<<20), time.Now()))
+		})
 	}
-	if _, err := Open(t.Context(), Options{Dir: dir}); err == nil || !strings.Contains(err.Error(), "newer release") {
-		t.Error(err)
+	if err := grow(1); !errors.Is(err, ErrUnavailable) || dump(t, s, "events") != "" {
+		t.Errorf("got %v", err)
 	}
+	must(t, grow(1<<20))
 }
 
 func TestTheFirstSchemaIsMigrated(t *testing.T) {
 	dir := t.TempDir()
-	db, err := openSQLite(Options{Dir: dir, Create: true})
+	db, err := sql.Open("sqlite", filepath.Join(dir, DatabaseFile))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +74,7 @@ func TestTheFirstSchemaIsMigrated(t *testing.T) {
 			return err
 		}
 		models, err := tx.Models(v.Tenant)
-		if v.Tenant.Name != "acme" || v.ModelStamp != models.Stamp || len(models.All) > 0 {
+		if v.Tenant.Name != "acme" || models.Stamp != "" || len(models.All) > 0 {
 			t.Errorf("%+v has %+v", v, models)
 		}
 		return err

@@ -41,13 +41,10 @@ func (tx *Tx) Tally(t *Tenant, at time.Time, key string, n int) {
 	tx.tallied.at(tenantDay{t.ID, DayOf(at)})[key] += n
 }
 
-func (tx *Tx) logTallies() error {
+func (tx *Tx) logTallies() {
 	for key, counts := range tx.tallied {
-		if err := tx.exec(`INSERT INTO tally_log (tenant_id, day, counts) VALUES (?, ?, ?)`, key.Tenant, int64(key.Day), encode(counts)); err != nil {
-			return err
-		}
+		_ = tx.exec(`INSERT INTO tally_log (tenant_id, day, counts) VALUES (?, ?, ?)`, key.Tenant, int64(key.Day), encode(counts))
 	}
-	return nil
 }
 
 type tallyRow struct {
@@ -93,9 +90,9 @@ func (s *Store) FoldTallies(ctx context.Context) error {
 	if errors.Is(err, ErrNotFound) {
 		return nil
 	}
-	return s.drain(ctx, func(tx *Tx) (int64, error) {
+	return drain(ctx, s.WriteAside, func(tx *Tx) (int64, error) {
 		logged, rows, err := tx.sumTallies(`DELETE FROM tally_log WHERE id IN (SELECT id FROM tally_log LIMIT ?) RETURNING tenant_id, day, counts`, purgeBatch)
-		if tx.touched = true; err != nil {
+		if err != nil {
 			return 0, err
 		}
 		for key, counts := range logged {

@@ -1,9 +1,10 @@
 package store
 
 import (
-	"errors"
+	"cmp"
 	"time"
 
+	"github.com/tacit/tacit/internal/database"
 	"github.com/tacit/tacit/otp"
 )
 
@@ -19,10 +20,12 @@ type Traffic struct {
 // WholeTenant is the scope of all of a tenant's sends to new numbers.
 const WholeTenant = "all"
 
+var trafficRows = cachedTable("traffic", "tenant_id, scope", "counts, keep_until")
+
 // Traffic returns the traffic in a scope, which is blank if there has been none.
 func (tx *Tx) Traffic(t *Tenant, scope string) (*Traffic, error) {
 	var counts []byte
-	if err := tx.get(`SELECT counts FROM traffic WHERE tenant_id = ? AND scope = ?`, []any{t.ID, scope}, &counts); err != nil && !errors.Is(err, ErrNotFound) {
+	if err := cmp.Or(tx.lockRest(), tx.load(trafficRows, key{number: t.ID, text: scope}, &counts)); err != nil {
 		return nil, err
 	}
 	traffic := &Traffic{Scope: scope, tenant: t.ID}
@@ -31,7 +34,5 @@ func (tx *Tx) Traffic(t *Tenant, scope string) (*Traffic, error) {
 
 // SaveTraffic stores traffic. It is forgotten after two quiet days, by when it has faded to nothing.
 func (tx *Tx) SaveTraffic(t *Traffic, now time.Time) error {
-	return tx.exec(`INSERT INTO traffic (tenant_id, scope, counts, keep_until) VALUES (?, ?, ?, ?)
-		ON CONFLICT (tenant_id, scope) DO UPDATE SET counts = excluded.counts, keep_until = excluded.keep_until`,
-		t.tenant, t.Scope, encode(t), millis(now.Add(48*time.Hour)))
+	return tx.put(trafficRows, key{number: t.tenant, text: t.Scope}, database.Row{encode(t), millis(now.Add(48 * time.Hour))})
 }

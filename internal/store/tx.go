@@ -2,12 +2,11 @@ package store
 
 import (
 	"cmp"
-	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
-	"time"
+
+	"github.com/tacit/tacit/internal/database"
 )
 
 // ErrNotFound means that there is no such row.
@@ -15,109 +14,88 @@ var ErrNotFound = errors.New("not found")
 
 // Tx is a transaction. It is good only inside the function that was given it.
 type Tx struct {
-	store    *Store
-	conn     *sql.Conn
-	prepared map[string]*sql.Stmt
-	// touched is set by a write, and by an error, which may have ended the transaction.
+	store *Store
+	conn  database.Tx
+	rows  rowCache
+	locks locks
+	// touched is set by a write.
 	touched bool
+	// broken is the error after which the transaction cannot go on.
+	broken error
 	// tallied is what the transaction will add to the daily counts.
 	tallied tallies
 }
 
-func (s *Store) connect(ctx context.Context, setup string) (*Tx, error) {
-	conn, err := s.db.Conn(ctx)
-	if err != nil {
-		return nil, err
+// queue hands a statement to the database, which may run it later.
+func (tx *Tx) queue(s database.Statement) error {
+	if tx.broken == nil {
+		if err := tx.conn.Queue(s); err != nil {
+			tx.broken = fmt.Errorf("database: %.40s: %w", s.SQL, err)
+		}
 	}
-	if _, err := conn.ExecContext(ctx, setup); err != nil {
-		return nil, errors.Join(err, conn.Close())
-	}
-	return &Tx{store: s, conn: conn, prepared: map[string]*sql.Stmt{}, tallied: tallies{}}, nil
+	return tx.broken
 }
 
-func (tx *Tx) close() error {
-	for _, statement := range tx.prepared {
-		_ = statement.Close()
+// wait returns once every statement that was queued has run.
+func (tx *Tx) wait() error {
+	if tx.broken == nil {
+		if err := tx.conn.Flush(); err != nil {
+			tx.broken = fmt.Errorf("database: %w", err)
+		}
 	}
-	return tx.conn.Close()
+	return tx.broken
 }
 
-func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
-	if statement, ok := tx.prepared[query]; ok {
-		return statement, nil
-	}
-	statement, err := tx.conn.PrepareContext(context.Background(), query)
-	if err == nil {
-		tx.prepared[query] = statement
-	}
-	return statement, err
+// send queues a statement, once the database has every cached change that it could see.
+func (tx *Tx) send(s database.Statement) error {
+	writes := !strings.HasPrefix(s.SQL, "SELECT")
+	tx.touched = tx.touched || writes
+	return cmp.Or(tx.settleFor(s.SQL, writes), tx.queue(s))
 }
 
-func (tx *Tx) failed(query string, err error) error {
-	if err == nil {
-		return nil
-	}
-	tx.touched = true
-	return fmt.Errorf("database: %.40s: %w", query, err)
-}
-
+// exec runs a statement, by the end of the transaction.
 func (tx *Tx) exec(query string, args ...any) error {
-	_, err := tx.count(query, args...)
-	return err
+	return tx.send(database.Statement{SQL: query, Args: args})
 }
 
 // count runs a statement and returns how many rows it changed.
 func (tx *Tx) count(query string, args ...any) (int64, error) {
-	tx.touched = true
-	statement, err := tx.prepare(query)
-	if err != nil {
-		return 0, tx.failed(query, err)
-	}
-	result, err := statement.Exec(args...)
-	if err != nil {
-		return 0, tx.failed(query, err)
-	}
-	return result.RowsAffected()
+	var changed int64
+	err := cmp.Or(tx.send(database.Statement{SQL: query, Args: args, Changed: &changed}), tx.wait())
+	return changed, err
 }
 
 // insert runs an INSERT and reads the row's id.
 func (tx *Tx) insert(id *int64, query string, args ...any) error {
-	tx.touched = true
 	return tx.get(query+` RETURNING id`, args, id)
+}
+
+// each passes every row of a query to take, which must not use the transaction.
+func (tx *Tx) each(query string, args []any, take func(database.Row)) error {
+	return cmp.Or(tx.send(database.Statement{SQL: query, Args: args, Row: take}), tx.wait())
 }
 
 // get scans one row into the destinations, or returns ErrNotFound.
 func (tx *Tx) get(query string, args []any, into ...any) error {
-	statement, err := tx.prepare(query)
-	if err == nil {
-		err = statement.QueryRow(args...).Scan(into...)
-	}
-	if errors.Is(err, sql.ErrNoRows) {
-		return ErrNotFound
-	}
-	return tx.failed(query, err)
+	missing := ErrNotFound
+	err := tx.each(query, args, func(row database.Row) {
+		scan(row, into...)
+		missing = nil
+	})
+	return cmp.Or(err, missing)
 }
 
 // list returns every row, each scanned into the destinations that columns gives for it.
 func list[T any](tx *Tx, query string, args []any, columns func(*T) []any) ([]T, error) {
-	statement, err := tx.prepare(query)
-	if err != nil {
-		return nil, tx.failed(query, err)
-	}
-	rows, err := statement.Query(args...)
-	if err != nil {
-		return nil, tx.failed(query, err)
-	}
-	defer rows.Close()
 	var all []T
-	for rows.Next() {
+	if err := tx.each(query, args, func(row database.Row) {
 		var one T
-		if err := rows.Scan(columns(&one)...); err != nil {
-			return nil, tx.failed(query, err)
-		}
+		scan(row, columns(&one)...)
 		all = append(all, one)
+	}); err != nil {
+		return nil, err
 	}
-	return all, tx.failed(query, rows.Err())
+	return all, nil
 }
 
 // first returns the first row of a list, or ErrNotFound.
@@ -143,38 +121,3 @@ func (c *conditions) add(applies bool, condition string, args ...any) {
 func (c *conditions) where() string { return `WHERE ` + strings.Join(c.all, " AND ") }
 
 func oneColumn[T any](value *T) []any { return []any{value} }
-
-// millis is a time as a column. NULL stands for the zero time.
-func millis(t time.Time) any {
-	if t.IsZero() {
-		return nil
-	}
-	return t.UnixMilli()
-}
-
-// timeInto scans what millis wrote.
-type timeInto struct{ t *time.Time }
-
-func (into timeInto) Scan(column any) error {
-	if ms, ok := column.(int64); ok {
-		*into.t = time.UnixMilli(ms).UTC()
-	}
-	return nil
-}
-
-// text is a string as a column. NULL stands for "".
-func text[S ~string](s S) any {
-	if s == "" {
-		return nil
-	}
-	return string(s)
-}
-
-// textInto scans what text wrote.
-type textInto[S ~string] struct{ s *S }
-
-func (into textInto[S]) Scan(column any) error {
-	s, _ := column.(string)
-	*into.s = S(s)
-	return nil
-}

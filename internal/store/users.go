@@ -2,10 +2,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"time"
 
+	"github.com/tacit/tacit/internal/database"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/vault"
 	"github.com/tacit/tacit/otp"
@@ -22,8 +24,8 @@ type User struct {
 
 	// key is the user's own, so that destroying it destroys everything of theirs.
 	key vault.Key
-	// These are the row as it is stored, so that an unchanged user is not written.
-	wrappedKey, limits, personal []byte
+	// These are the row as it is stored, so that what is unchanged is not sealed and written again.
+	wrappedKey, limits, personal, sealed []byte
 }
 
 // UserLimits is the part of a user that names nobody. Guesses outlasts erasure while a block runs.
@@ -74,21 +76,24 @@ type Consent struct {
 	Wording string
 }
 
+var (
+	userRows    = cachedTable("users", "ref", "limits, data_key, sealed, keep_until")
+	profileRows = cachedTable("profiles", "user_ref", "sealed")
+)
+
 // UserRef returns the ref of the bank's id for a user.
 func (t *Tenant) UserRef(id string) Ref { return t.Ref("user", id) }
 
 // User returns the user with a ref. If there is none, it returns a new one that is not yet Known.
 func (tx *Tx) User(t *Tenant, ref Ref) (*User, error) {
 	u := &User{Tenant: t, Ref: ref}
-	var sealed []byte
-	err := tx.get(`SELECT limits, data_key, sealed FROM users WHERE ref = ?`, []any{[]byte(ref)}, &u.limits, &u.wrappedKey, &sealed)
-	if err != nil && !errors.Is(err, ErrNotFound) {
+	if err := tx.load(userRows, refKey(ref), &u.limits, &u.wrappedKey, &u.sealed); err != nil {
 		return nil, err
 	}
-	return u, u.open(sealed)
+	return u, u.open()
 }
 
-func (u *User) open(sealed []byte) (err error) {
+func (u *User) open() (err error) {
 	if err := decode(u.limits, &u.UserLimits); err != nil {
 		return err
 	}
@@ -99,7 +104,7 @@ func (u *User) open(sealed []byte) (err error) {
 	if u.key, err = u.Tenant.key.OpenKey(string(u.Ref), u.wrappedKey); err != nil {
 		return err
 	}
-	if u.personal, err = u.key.Open("user", sealed); err != nil {
+	if u.personal, err = u.key.Open("user", u.sealed); err != nil {
 		return err
 	}
 	return decode(u.personal, &u.Personal)
@@ -114,10 +119,11 @@ func (tx *Tx) SaveUser(u *User) error {
 	if !u.Known {
 		u.wrappedKey = u.Tenant.key.Seal(string(u.Ref), u.key[:])
 	}
+	if !bytes.Equal(personal, u.personal) {
+		u.sealed = u.key.Seal("user", personal)
+	}
 	u.Known, u.limits, u.personal = true, limits, personal
-	return tx.exec(`INSERT INTO users (ref, limits, data_key, sealed) VALUES (?, ?, ?, ?)
-		ON CONFLICT (ref) DO UPDATE SET limits = excluded.limits, data_key = excluded.data_key, sealed = excluded.sealed, keep_until = NULL`,
-		[]byte(u.Ref), limits, u.wrappedKey, u.key.Seal("user", personal))
+	return tx.put(userRows, refKey(u.Ref), database.Row{limits, u.wrappedKey, u.sealed, nil})
 }
 
 // RadioHasher returns the function that replaces this user's radio addresses.
@@ -136,11 +142,8 @@ func (tx *Tx) Profile(u *User) (*scoring.Profile, error) {
 		return profile, nil
 	}
 	var sealed []byte
-	if err := tx.get(`SELECT sealed FROM profiles WHERE user_ref = ?`, []any{[]byte(u.Ref)}, &sealed); err != nil {
-		if errors.Is(err, ErrNotFound) {
-			err = errors.New("a user's profile is missing from the database")
-		}
-		return nil, err
+	if err := tx.load(profileRows, refKey(u.Ref), &sealed); err != nil || sealed == nil {
+		return nil, cmp.Or(err, errors.New("a user's profile is missing from the database"))
 	}
 	data, err := u.key.Open("profile", sealed)
 	if err != nil {
@@ -162,6 +165,5 @@ func (tx *Tx) SaveProfile(u *User, profile *scoring.Profile) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec(`INSERT INTO profiles (user_ref, sealed) VALUES (?, ?) ON CONFLICT (user_ref) DO UPDATE SET sealed = excluded.sealed`,
-		[]byte(u.Ref), u.key.Seal("profile", data))
+	return tx.put(profileRows, refKey(u.Ref), database.Row{u.key.Seal("profile", data)})
 }

@@ -1,9 +1,12 @@
 package store
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/tacit/tacit/fusion"
+	"github.com/tacit/tacit/internal/database"
 	"github.com/tacit/tacit/otp"
 	"github.com/tacit/tacit/otp/message"
 	"github.com/tacit/tacit/otp/phone"
@@ -27,8 +30,6 @@ type Verification struct {
 	Case       string
 	CaseID     int64
 	Deliveries []sms.Delivery
-	// ModelStamp is the Stamp of the tenant's models when the verification was read.
-	ModelStamp string
 	Private
 
 	stored bool
@@ -80,81 +81,91 @@ type Shadowed struct {
 	Score   float64
 }
 
-func (tx *Tx) createVerification(v *Verification) error {
-	v.stored = true
-	return tx.exec(`INSERT INTO verifications
-		(id, tenant_id, user_ref, number_ref, status, created_at, expires_at, due_at, deliveries, sealed)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		v.ID, v.Tenant.ID, []byte(v.User.Ref), []byte(v.NumberRef), string(v.Challenge.Status), millis(v.Created),
-		millis(v.Challenge.Expires), millis(nextDue(v.Deliveries)), encode(v.Deliveries), v.seal())
-}
+const verificationColumns = "due_at, deliveries, user_ref, tenant_id, number_ref, device_ref, status, created_at, expires_at, decided_at, " +
+	"outcome, verdict, case_reason, case_id, decision, sealed"
+
+// The places of the columns that are used alone.
+const (
+	dueColumn = iota
+	deliveriesColumn
+	userColumn
+)
+
+var verificationRows = cachedTable("verifications", "id", verificationColumns)
 
 // SaveVerification stores a new verification, or the changes to one. Once its
 // user is erased, only its deliveries can change.
 func (tx *Tx) SaveVerification(v *Verification) error {
-	switch {
-	case !v.stored:
-		return tx.createVerification(v)
-	case v.User == nil:
+	if v.User == nil {
 		return tx.SaveDeliveries(v.ID, v.Deliveries)
+	}
+	if !v.stored {
+		v.stored = true
+		tx.rows.remember(verificationRows, key{text: v.ID}, nil)
 	}
 	var decision, outcome any
 	if v.Decision != nil {
 		decision, outcome = encode(v.Decision), string(v.Decision.Outcome)
 	}
-	return tx.exec(`UPDATE verifications SET device_ref = ?, status = ?, expires_at = ?, decided_at = ?, outcome = ?, verdict = ?,
-		case_reason = ?, case_id = NULLIF(?, 0), due_at = ?, deliveries = ?, decision = ?, sealed = ? WHERE id = ?`,
-		text(v.Device), string(v.Challenge.Status), millis(v.Challenge.Expires), millis(v.Decided), outcome, text(v.Verdict),
-		text(v.Case), v.CaseID, millis(nextDue(v.Deliveries)), encode(v.Deliveries), decision, v.seal(), v.ID)
+	return cmp.Or(tx.holds(string(v.User.Ref)), tx.put(verificationRows, key{text: v.ID}, database.Row{
+		millis(nextDue(v.Deliveries)), encode(v.Deliveries), []byte(v.User.Ref), v.Tenant.ID, []byte(v.NumberRef), text(v.Device),
+		string(v.Challenge.Status), millis(v.Created), millis(v.Challenge.Expires), millis(v.Decided),
+		outcome, text(v.Verdict), text(v.Case), orNull(v.CaseID), decision, v.User.key.Seal(v.ID, encode(&v.Private)),
+	}))
 }
 
-func (v *Verification) seal() []byte { return v.User.key.Seal(v.ID, encode(&v.Private)) }
-
-// verificationRow is a verification and its user as the database gives them.
-type verificationRow struct {
-	Verification
-	tenant                                   int64
-	user                                     User
-	deliveries, decision, sealed, userSealed []byte
-}
-
-const selectVerifications = `SELECT v.id, v.tenant_id, v.user_ref, v.number_ref, v.device_ref, v.status, v.created_at,
-	v.expires_at, v.decided_at, v.verdict, v.case_reason, COALESCE(v.case_id, 0), v.deliveries, v.decision, v.sealed, u.limits, u.data_key, u.sealed,
-	(SELECT model_stamp FROM tenants WHERE tenants.id = v.tenant_id)
-	FROM verifications v LEFT JOIN users u ON u.ref = v.user_ref `
-
-func (r *verificationRow) columns() []any {
-	return []any{
-		&r.ID, &r.tenant, (*[]byte)(&r.user.Ref), (*[]byte)(&r.NumberRef), textInto[string]{&r.Device},
-		textInto[otp.Status]{&r.Challenge.Status}, timeInto{&r.Created}, timeInto{&r.Challenge.Expires}, timeInto{&r.Decided},
-		textInto[Verdict]{&r.Verdict}, textInto[string]{&r.Case}, &r.CaseID, &r.deliveries, &r.decision, &r.sealed,
-		&r.user.limits, &r.user.wrappedKey, &r.userSealed, &r.ModelStamp,
+// verificationRow returns the row of a verification that the transaction may change, or ErrNotFound.
+func (tx *Tx) verificationRow(id string) (database.Row, error) {
+	row, err := tx.row(verificationRows, key{text: id})
+	if row == nil {
+		return nil, cmp.Or(err, ErrNotFound)
 	}
-}
-
-func (r *verificationRow) open(tx *Tx) (v *Verification, err error) {
-	v, r.stored = &r.Verification, true
-	if v.Tenant, err = tx.tenant(r.tenant); err != nil {
-		return nil, err
-	}
-	if err := decode(r.deliveries, &v.Deliveries); err != nil {
-		return nil, err
-	}
-	if err := decode(r.decision, &v.Decision); err != nil || r.sealed == nil {
-		return v, err
-	}
-	v.User, r.user.Tenant = &r.user, v.Tenant
-	if err := v.User.open(r.userSealed); err != nil {
-		return nil, err
-	}
-	return v, unseal(v.User.key, v.ID, r.sealed, &v.Private)
+	user, _ := row[userColumn].([]byte)
+	return row, tx.holds(cmp.Or(string(user), id))
 }
 
 // Verification returns a verification, whichever tenant it belongs to, with its user.
 func (tx *Tx) Verification(id string) (*Verification, error) {
-	var row verificationRow
-	if err := tx.get(selectVerifications+`WHERE v.id = ?`, []any{id}, row.columns()...); err != nil {
+	row, err := tx.verificationRow(id)
+	if err != nil {
 		return nil, err
 	}
-	return row.open(tx)
+	return tx.openVerification(id, row, tx.User)
+}
+
+// verifications returns those that the rest of a query picks, with their users.
+func (tx *Tx) verifications(rest string, args ...any) ([]*Verification, error) {
+	var rows []database.Row
+	err := tx.each(selectVerifications+rest, args, func(row database.Row) { rows = append(rows, row) })
+	found := make([]*Verification, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		joined := rows[i][len(verificationRows.columns):]
+		found[i], err = tx.openVerification(joined[0].(string), rows[i], func(t *Tenant, ref Ref) (*User, error) {
+			u := &User{Tenant: t, Ref: ref}
+			scan(joined, nil, &u.limits, &u.wrappedKey, &u.sealed)
+			return u, u.open()
+		})
+	}
+	return found, err
+}
+
+var selectVerifications = `SELECT v.` + strings.ReplaceAll(verificationColumns, " ", " v.") + `, v.id, u.limits, u.data_key, u.sealed
+	FROM verifications v LEFT JOIN users u ON u.ref = v.user_ref `
+
+func (tx *Tx) openVerification(id string, row database.Row, user func(*Tenant, Ref) (*User, error)) (_ *Verification, err error) {
+	v := &Verification{ID: id, stored: true}
+	var tenant int64
+	var deliveries, userRef, decision, sealed []byte
+	scan(row, nil, &deliveries, &userRef, &tenant, &v.NumberRef, &v.Device, &v.Challenge.Status, &v.Created, &v.Challenge.Expires, &v.Decided,
+		nil, &v.Verdict, &v.Case, &v.CaseID, &decision, &sealed)
+	if v.Tenant, err = tx.tenant(tenant); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(decode(deliveries, &v.Deliveries), decode(decision, &v.Decision)); err != nil || sealed == nil {
+		return v, err
+	}
+	if v.User, err = user(v.Tenant, userRef); err != nil {
+		return nil, err
+	}
+	return v, unseal(v.User.key, v.ID, sealed, &v.Private)
 }

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -21,6 +23,7 @@ import (
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/simulate"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/testbed/pgtest"
 	"github.com/tacit/tacit/internal/vault"
 	"github.com/tacit/tacit/internal/webhook"
 	"github.com/tacit/tacit/otp/phone"
@@ -33,8 +36,10 @@ const PublicURL = "https://otp.bank.example"
 
 // Bed is a running service with one tenant, acme.
 type Bed struct {
-	T       testing.TB
-	Dir     string
+	T   testing.TB
+	Dir string
+	// URL names the PostgreSQL database, if one is used in place of the file in Dir.
+	URL     string
 	Store   *store.Store
 	Service *login.Service
 	// Options made Service. A change to them takes effect at Restart.
@@ -49,10 +54,15 @@ type Bed struct {
 
 	handler atomic.Pointer[http.Handler]
 	now     atomic.Int64
+	sqlite  bool
 	log     logBuffer
 }
 
-// New starts a service. Each adjust may change its options first.
+// OnSQLite is for a test of the file itself.
+func OnSQLite(b *Bed) { b.sqlite = true }
+
+// New starts a service. Each adjust may change its options first. With
+// TACIT_TEST_DATABASE=postgres it runs on PostgreSQL, so that every test holds both to the same behaviour.
 func New(t testing.TB, adjust ...func(*Bed)) *Bed {
 	t.Helper()
 	b := &Bed{T: t, Dir: t.TempDir(), Gateway: &simulate.Gateway{}, World: simulate.NewWorld(7), Twilio: NewTwilio(t)}
@@ -72,6 +82,10 @@ func New(t testing.TB, adjust ...func(*Bed)) *Bed {
 	b.Options.Config.Defaults.SampleApprovals = 0 // or a case would turn up by chance
 	for _, change := range adjust {
 		change(b)
+	}
+	if os.Getenv("TACIT_TEST_DATABASE") == "postgres" && !b.sqlite {
+		b.URL = pgtest.URL(t)
+		Must(vault.CreateKey(filepath.Join(b.Dir, store.MasterKeyFile)))
 	}
 	b.open()
 	t.Cleanup(b.close)
@@ -96,7 +110,7 @@ func (b *Bed) Serve(handler http.HandlerFunc) *url.URL {
 }
 
 func (b *Bed) open() {
-	b.Store = Must(store.Open(context.Background(), store.Options{Dir: b.Dir, Create: true}))
+	b.Store = Must(store.Open(context.Background(), store.Options{Dir: b.Dir, URL: b.URL, Create: true}))
 	b.Options.Store = b.Store
 	b.Service = Must(login.New(b.Options))
 	b.handler.Store(new(http.Handler(api.New(b.Service, api.Options{Log: b.Options.Log, Metrics: b.Options.Metrics, Twilio: b.Twilio.Account, Console: console.New(b.Service, b.Options)}))))

@@ -17,13 +17,14 @@ import (
 
 	"github.com/tacit/tacit/internal/capture/capturetest"
 	"github.com/tacit/tacit/internal/testbed"
+	"github.com/tacit/tacit/internal/testbed/need"
 	"github.com/tacit/tacit/web/collector"
 )
 
 // runNode runs one file of node:test tests against a service of its own.
 func runNode(t *testing.T, file string, env ...string) {
 	t.Helper()
-	node := testbed.NeedNode(t, "fake-indexeddb", "typescript")
+	node := need.Node(t, "fake-indexeddb", "typescript")
 	// Go's test cache notices only the files that this process reads.
 	for _, pattern := range []string{"*.js*", "types/*", "test/*.*"} {
 		for _, path := range testbed.Must(filepath.Glob(pattern)) {

@@ -52,6 +52,9 @@ func TestTheAuditPageFiltersOneTenantsEntries(t *testing.T) {
 
 func TestTheAuditLogRefusesChangesAndShowsThoseForcedOnIt(t *testing.T) {
 	g := newGate(t, false)
+	if g.URL != "" {
+		t.Skip("it edits the SQLite file")
+	}
 	g.logViews(1500) // more than one batch of the check
 	head := testbed.Must(g.Store.VerifyAudit(t.Context(), store.AuditHead{}))
 	head = testbed.Must(store.ParseAuditHead(head.String()))

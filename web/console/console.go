@@ -151,7 +151,7 @@ func (v *visit) caller(action, subject string) login.Caller {
 // audit logs a view, a reveal or an export. Nothing may be shown unless it succeeds.
 func (v *visit) audit(action, subject string) error {
 	entry := store.AuditEntry{At: v.login.Now(), Tenant: v.session.Tenant.ID, Analyst: v.session.ID, Action: action, Subject: subject}
-	return v.store.Write(v.r.Context(), func(tx *store.Tx) error { return tx.Audit(entry) })
+	return v.store.WriteAside(v.r.Context(), func(tx *store.Tx) error { return tx.Audit(entry) })
 }
 
 // explain returns the status of an error, and a sentence that is safe to show.
@@ -169,6 +169,9 @@ func (v *visit) explain(err error) (status int, sentence string) {
 		return http.StatusForbidden, asSentence(err.Error())
 	case v.r.Context().Err() == nil:
 		v.log.ErrorContext(v.r.Context(), "a console request failed", "route", chi.RouteContext(v.r.Context()).RoutePattern(), "error", err)
+	}
+	if errors.Is(err, store.ErrUnavailable) {
+		return http.StatusServiceUnavailable, "The database is unavailable. Try again in a moment."
 	}
 	return http.StatusInternalServerError, "Something went wrong. The service's log has the cause."
 }

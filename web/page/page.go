@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"html/template"
 	"log/slog"
@@ -21,6 +22,7 @@ import (
 
 	"github.com/tacit/tacit/internal/login"
 	"github.com/tacit/tacit/internal/refusal"
+	"github.com/tacit/tacit/internal/store"
 )
 
 // Path is where Handler must be mounted. A page is at Path/{device token}.
@@ -99,7 +101,11 @@ func (h *handler) serve(answer func(*visit) error) http.HandlerFunc {
 		default:
 			// The path holds the token, so it is never logged.
 			h.Log.ErrorContext(r.Context(), "the hosted page failed", "verification", v.caller.Verification, "error", err)
-			h.render(w, r, http.StatusInternalServerError, apology(r, "broken"))
+			status := http.StatusInternalServerError
+			if errors.Is(err, store.ErrUnavailable) {
+				status = http.StatusServiceUnavailable
+			}
+			h.render(w, r, status, apology(r, "broken"))
 		}
 	}
 }

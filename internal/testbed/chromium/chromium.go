@@ -19,6 +19,7 @@ import (
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/testbed"
+	"github.com/tacit/tacit/internal/testbed/need"
 )
 
 const (
@@ -46,7 +47,7 @@ func Desktop(t testing.TB) *Tab {
 func open(t testing.TB, extra ...chromedp.ExecAllocatorOption) *Tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testbed.NeedProgram(t, "chromium")), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.ExecPath(need.Program(t, "chromium")), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
 	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), append(options, extra...)...)
 	ctx, closeTab := chromedp.NewContext(allocator)
@@ -199,7 +200,7 @@ func (tab *Tab) Scheme(name string) {
 func (tab *Tab) Audit(name string) {
 	tab.t.Helper()
 	if !tab.Holds("window.axe") {
-		tab.Do(string(testbed.Must(os.ReadFile(filepath.Join(testbed.NeedPackage(tab.t, "axe-core"), "axe.min.js")))))
+		tab.Do(string(testbed.Must(os.ReadFile(filepath.Join(need.Package(tab.t, "axe-core"), "axe.min.js")))))
 	}
 	// Without preload: false, axe fetches style sheets in a way that a strict policy may refuse.
 	for _, violation := range Eval[[]string](tab, `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) =>
