@@ -13,7 +13,7 @@ import (
 const (
 	// laneBytes bounds a lane's large bodies. The densest JSON grows fivefold when it
 	// is decoded, and the garbage collector doubles that.
-	laneBytes = 12 << 20
+	laneBytes = 8 << 20
 	// holderBytes is two of the largest bodies, so that one slow holder cannot fill a lane.
 	holderBytes = 4 << 20
 	// patience is how long a large body waits for room, which rides out a burst.

@@ -72,6 +72,17 @@ func TestATruncatedArchiveIsRefused(t *testing.T) {
 	}
 }
 
+func TestAGzipBombIsRefusedBeforeMuchIsUnpacked(t *testing.T) {
+	// Gzip members may follow one another, so each file unpacks to 700 MiB.
+	for text, cause := range map[string]string{strings.Repeat("x", 7<<20): "longer than 8 MiB", strings.Repeat("[", 7<<20) + "\n": "must be an object"} {
+		file := strings.NewReader(strings.Repeat(zipped(text), 100))
+		err := Read(t.Context(), file, func(*Capture) (int, error) { return 0, nil }, func(int) error { return nil })
+		if err == nil || !strings.Contains(err.Error(), cause) || int64(file.Len()) < file.Size()*95/100 {
+			t.Errorf("%v, with %d of %d bytes unread", err, file.Len(), file.Size())
+		}
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -9,8 +9,12 @@ import (
 	"sync"
 )
 
-// batchLines is how many lines are held, and worked on side by side, at a time.
-const batchLines = 64
+// A batch is the lines that are held, and worked on side by side, at a time. It
+// ends at either limit, since a small gzipped file can hold many huge lines.
+const (
+	batchLines = 64
+	batchBytes = maxLineBytes
+)
 
 // Read passes each capture in r through work, on all processors, and then gives
 // the results to emit in the file's order. It stops at the first error from any
@@ -21,7 +25,7 @@ func Read[T any](ctx context.Context, r io.Reader, work func(*Capture) (T, error
 		result T
 		err    error
 	}
-	batch := make([]job, 0, batchLines)
+	batch, held := make([]job, 0, batchLines), 0
 	flush := func() error {
 		var workers sync.WaitGroup
 		stride := runtime.GOMAXPROCS(0)
@@ -48,11 +52,12 @@ func Read[T any](ctx context.Context, r io.Reader, work func(*Capture) (T, error
 				return fmt.Errorf("line %d: %w", j.number, j.err)
 			}
 		}
-		batch = batch[:0]
+		clear(batch)
+		batch, held = batch[:0], 0
 		return ctx.Err()
 	}
 	for l, err := range lines(r) {
-		if batch = append(batch, job{line: l, err: err}); len(batch) == batchLines {
+		if batch, held = append(batch, job{line: l, err: err}), held+len(l.text); len(batch) == batchLines || held >= batchBytes {
 			if err := flush(); err != nil {
 				return err
 			}

@@ -77,6 +77,7 @@ func TestFaults(t *testing.T) {
 		{"name: ~", "has no value"},
 		{"name: Bank #1", "cut short"},
 		{"name: &Co Bank", "anchors"},
+		{"name: &a [&b [x, x], &c [*b, *b], [*c, *c], *a]", "aliases"},
 		{"name: !Bank x", "tags"},
 		{"code: {digits: 010}", "whole number"},
 		{"code: {life: 300}", "a unit"},

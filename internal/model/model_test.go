@@ -57,6 +57,18 @@ func TestDamageIsRefused(t *testing.T) {
 	}
 }
 
+func TestBombsAreRefused(t *testing.T) {
+	for cause, body := range map[string]string{
+		"nested level":       "\xa1\x61x" + strings.Repeat("\x81", 1<<20),
+		"number of elements": "\xa1\x61x\x9a\x7f\xff\xff\xff",
+		"unexpected EOF":     "\xa1\x66tenant\x7a\x7f\xff\xff\xff",
+	} {
+		if _, err := Decode(sealed(format, []byte(body))); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want %s", err, cause)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	_, file := example(f)
 	f.Add(file[len(magic)+1 : len(file)-sha256.Size])
