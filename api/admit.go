@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 	"time"
@@ -11,15 +12,21 @@ import (
 	"github.com/tacit/tacit/web/page"
 )
 
-// DefaultRequests is how many requests each kind of caller may have in hand.
-const DefaultRequests = 1024
+// What banks may have in hand, and customers as much again.
+const (
+	DefaultRequests = 1024
+	// DefaultUploadMiB suits 512 MB of memory: the densest evidence takes many times
+	// its size while it is decoded, hashed and sealed.
+	DefaultUploadMiB = 8
+)
 
 // lanes keep the kinds of caller apart. A request enters the first two only once
 // its key or token is accepted, so strangers cannot take their places.
 type lanes struct{ bank, customers, others *admission.Lane }
 
-func newLanes(requests int) lanes {
-	return lanes{admission.NewLane(requests), admission.NewLane(requests), admission.NewLane((requests + 3) / 4)}
+func newLanes(o Options) lanes {
+	requests, bytes := cmp.Or(o.Requests, DefaultRequests), int64(cmp.Or(o.UploadMiB, DefaultUploadMiB))<<20
+	return lanes{admission.NewLane(requests, bytes), admission.NewLane(requests, bytes), admission.NewLane((requests+3)/4, 0)}
 }
 
 // within runs a handler in a lane, or refuses at once if the lane is full.

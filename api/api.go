@@ -3,7 +3,6 @@
 package api
 
 import (
-	"cmp"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -52,15 +51,15 @@ type Options struct {
 	Stopping <-chan struct{}
 	// ClientCertificates makes a call with an API key need a verified certificate too.
 	ClientCertificates bool
-	// Requests replaces DefaultRequests, unless it is zero.
-	Requests int
+	// Requests and UploadMiB replace their defaults, unless they are zero.
+	Requests, UploadMiB int
 }
 
 // New returns the routes that openapi.yaml describes.
 func New(service *login.Service, o Options) chi.Router {
 	a := &api{
 		login: service, log: o.Log, twilio: o.Twilio, metrics: o.Metrics, proxies: o.Proxies, stopping: o.Stopping,
-		certified: o.ClientCertificates, lanes: newLanes(cmp.Or(o.Requests, DefaultRequests)),
+		certified: o.ClientCertificates, lanes: newLanes(o),
 	}
 	r := chi.NewRouter()
 	r.Use(a.observe)

@@ -163,19 +163,21 @@ func (c *call) read(limit int) ([]byte, error) {
 	return c.body, c.noteIdempotencyKey(c.body)
 }
 
-// receive reads a body. One that proves larger than plainBody needs room in the call's lane.
+// receive reads a body. One that is, or proves, larger than plainBody needs room in the call's lane.
 func (c *call) receive(limit int64) ([]byte, error) {
 	var body bytes.Buffer
 	source, declared := http.MaxBytesReader(c.writer, c.request.Body, limit), max(0, c.request.ContentLength)
-	body.Grow(int(min(declared, plainBody+1)) + bytes.MinRead)
-	if n, err := body.ReadFrom(io.LimitReader(source, plainBody+1)); err != nil || n <= plainBody {
-		return body.Bytes(), err
+	if declared <= plainBody {
+		body.Grow(int(declared) + bytes.MinRead)
+		if n, err := body.ReadFrom(io.LimitReader(source, plainBody+1)); err != nil || n <= plainBody {
+			return body.Bytes(), err
+		}
 	}
 	if err := c.reserve(cmp.Or(declared, limit)); err != nil {
 		_, _ = io.Copy(io.Discard, source) // many clients read no reply until they have sent everything
 		return nil, err
 	}
-	body.Grow(max(0, int(declared)-body.Len()) + bytes.MinRead)
+	body.Grow(int(declared) + bytes.MinRead)
 	_, err := body.ReadFrom(source)
 	return body.Bytes(), err
 }

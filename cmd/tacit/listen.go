@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/login"
 	"github.com/tacit/tacit/internal/metrics"
 	"github.com/tacit/tacit/internal/requestlog"
@@ -26,6 +27,7 @@ type listenFlags struct {
 	LogFormat     string        `enum:"text,json" default:"text" placeholder:"text|json" help:"The log's format (${default})."`
 	LogLevel      slog.Level    `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error (${default})."`
 	MaxRequests   int           `default:"${requests}" placeholder:"N" help:"How many of the banks' requests may be in hand, and as many of the customers' (${default})."`
+	MaxUploadMiB  int           `name:"max-upload-mib" default:"${upload}" placeholder:"N" help:"How many MiB of the banks' large bodies may be in hand, and as many of the customers' (${default})."`
 	ShutdownDelay time.Duration `placeholder:"5s" help:"How long to go on serving after /readyz starts to fail at shutdown."`
 }
 
@@ -43,6 +45,8 @@ func (f *listenFlags) listen(log *slog.Logger) (_ net.Listener, err error) {
 	switch files := (server.TLSFiles{Cert: f.TLSCert, Key: f.TLSKey, ClientCA: f.TLSClientCA}); {
 	case f.MaxRequests < 1:
 		return nil, errors.New("--max-requests must be at least 1")
+	case f.MaxUploadMiB < evidence.MaxBytes>>20:
+		return nil, fmt.Errorf("--max-upload-mib must be at least %d, the size of the largest body", evidence.MaxBytes>>20)
 	case files == server.TLSFiles{}:
 	case files.Cert == "" || files.Key == "":
 		return nil, errors.New("TLS needs both --tls-cert and --tls-key")

@@ -50,7 +50,7 @@ func run() error {
 		kong.Name("tacit"),
 		kong.Description("SMS one-time codes that also check who is holding the phone."),
 		kong.DefaultEnvars("TACIT"),
-		kong.Vars{"requests": strconv.Itoa(api.DefaultRequests)},
+		kong.Vars{"requests": strconv.Itoa(api.DefaultRequests), "upload": strconv.Itoa(api.DefaultUploadMiB)},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	).Run()
 }

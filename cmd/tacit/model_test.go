@@ -30,7 +30,7 @@ func TestServeRefusesATenantsModel(t *testing.T) {
 	if err := os.WriteFile(path, testbed.Must((&model.Model{Tenant: "a mark"}).Encode()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := (&serveCommand{Countries: []string{"GB"}, Model: path, listenFlags: listenFlags{Listen: "nowhere", MaxRequests: 1}}).Run(t.Context()); err == nil || !strings.Contains(err.Error(), "tacit model add") {
+	if err := (&serveCommand{Countries: []string{"GB"}, Model: path, listenFlags: listenFlags{Listen: "nowhere"}}).Run(t.Context()); err == nil || !strings.Contains(err.Error(), "tacit model add") {
 		t.Error(err)
 	}
 }

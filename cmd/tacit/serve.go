@@ -77,7 +77,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		log.Info("listening", "address", listener.Addr().String(), "public_url", options.PublicURL.String(), "version", release())
 		handler := api.New(service, api.Options{
 			Log: log, Metrics: options.Metrics, Twilio: account, Console: console.New(service, options), Stopping: ctx.Done(),
-			Proxies: options.Config.Console.TrustedProxies, Requests: c.MaxRequests, ClientCertificates: c.TLSClientCA != "",
+			Proxies: options.Config.Console.TrustedProxies, Requests: c.MaxRequests, UploadMiB: c.MaxUploadMiB, ClientCertificates: c.TLSClientCA != "",
 		})
 		defer context.AfterFunc(ctx, func() { log.Info("stopping") })()
 		return server.Server{Handler: handler, Log: log, Work: service.Run, Delay: c.ShutdownDelay, Connections: 4 * max(c.MaxRequests, api.DefaultRequests)}.Serve(ctx, listener)

@@ -11,9 +11,6 @@ import (
 )
 
 const (
-	// laneBytes bounds a lane's large bodies. The densest JSON grows fivefold when it
-	// is decoded, and the garbage collector doubles that.
-	laneBytes = 8 << 20
 	// holderBytes is two of the largest bodies, so that one slow holder cannot fill a lane.
 	holderBytes = 4 << 20
 	// patience is how long a large body waits for room, which rides out a burst.
@@ -28,9 +25,9 @@ type Lane struct {
 	held map[string]int64
 }
 
-// NewLane returns a lane with room for so many requests at once.
-func NewLane(requests int) *Lane {
-	return &Lane{requests: semaphore.NewWeighted(int64(requests)), bytes: semaphore.NewWeighted(laneBytes), held: map[string]int64{}}
+// NewLane returns a lane with room for so many requests, and so many bytes of large bodies, at once.
+func NewLane(requests int, bytes int64) *Lane {
+	return &Lane{requests: semaphore.NewWeighted(int64(requests)), bytes: semaphore.NewWeighted(bytes), held: map[string]int64{}}
 }
 
 // Enter takes a request's place, if there is one now. Leave gives it back.

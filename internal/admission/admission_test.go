@@ -6,9 +6,11 @@ import (
 	"time"
 )
 
+const laneBytes = 2 * holderBytes
+
 func TestABodyWaitsBrieflyForRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		lane := NewLane(1)
+		lane := NewLane(1, laneBytes)
 		release, began := lane.Reserve(t.Context(), "", laneBytes), time.Now()
 		if lane.Reserve(t.Context(), "phone", 1) != nil || time.Since(began) != patience || len(lane.held) > 0 {
 			t.Fatalf("a full lane answered after %v, and holds %v", time.Since(began), lane.held)
@@ -21,7 +23,7 @@ func TestABodyWaitsBrieflyForRoom(t *testing.T) {
 }
 
 func TestOneHolderCannotFillALane(t *testing.T) {
-	lane := NewLane(1)
+	lane := NewLane(1, laneBytes)
 	release := lane.Reserve(t.Context(), "slow", holderBytes)
 	if lane.Reserve(t.Context(), "slow", 1) != nil || lane.Reserve(t.Context(), "other", holderBytes) == nil {
 		t.Error("the holder's share was not kept to")
