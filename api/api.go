@@ -3,6 +3,7 @@
 package api
 
 import (
+	"cmp"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -57,6 +58,7 @@ type Options struct {
 
 // New returns the routes that openapi.yaml describes.
 func New(service *login.Service, o Options) chi.Router {
+	o.Log = cmp.Or(o.Log, slog.Default())
 	a := &api{
 		login: service, log: o.Log, twilio: o.Twilio, metrics: o.Metrics, proxies: o.Proxies, stopping: o.Stopping,
 		certified: o.ClientCertificates, lanes: newLanes(o),
