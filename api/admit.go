@@ -52,7 +52,7 @@ func (a *api) within(lane *admission.Lane, h handler) handler {
 }
 
 func (a *api) overloaded(w http.ResponseWriter) error {
-	blame(w, metrics.Overloaded)
+	metrics.Blame(w, metrics.Overloaded)
 	return refusal.Wait(unavailable, a.login.Now().Add(time.Second), "the service is overloaded and has done nothing; try again")
 }
 
@@ -60,7 +60,7 @@ func (a *api) overloaded(w http.ResponseWriter) error {
 func browsing(lane *admission.Lane, pages http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !lane.Enter() {
-			blame(w, metrics.Overloaded)
+			metrics.Blame(w, metrics.Overloaded)
 			w.Header().Set("Retry-After", "1")
 			http.Error(w, "The service is busy. Reload this page in a moment.", http.StatusServiceUnavailable)
 			return

@@ -150,7 +150,7 @@ func document(contentType string, body []byte) http.HandlerFunc {
 func (a *api) ready(c *call) error {
 	select {
 	case <-a.stopping:
-		blame(c.writer, metrics.Stopping)
+		metrics.Blame(c.writer, metrics.Stopping)
 		return refusal.New(unavailable, "the service is stopping")
 	default:
 	}

@@ -40,8 +40,8 @@ func (w *recorder) Write(data []byte) (int, error) {
 // Unwrap is for http.ResponseController.
 func (w *recorder) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-// blame notes the cause of a 503.
-func blame(w http.ResponseWriter, cause metrics.Cause) { w.(*recorder).cause = cause }
+// Blame is for metrics.Blame.
+func (w *recorder) Blame(cause metrics.Cause) { w.cause = cause }
 
 // observe gives a request its id, contains its panic, and counts and logs its reply.
 func (a *api) observe(next http.Handler) http.Handler {

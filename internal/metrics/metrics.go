@@ -33,6 +33,13 @@ const (
 	Stopping   Cause = "stopping"
 )
 
+// Blame tells whoever counts a reply why it will be a 503. Otherwise the database is blamed.
+func Blame(w http.ResponseWriter, cause Cause) {
+	if counted, ok := w.(interface{ Blame(Cause) }); ok {
+		counted.Blame(cause)
+	}
+}
+
 // New returns the metrics of a node that scores the named signals.
 func New(version string, signals []string) *Metrics {
 	registry := prometheus.NewRegistry()

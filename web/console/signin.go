@@ -13,6 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/tacit/tacit/internal/access"
+	"github.com/tacit/tacit/internal/metrics"
 	"github.com/tacit/tacit/internal/refusal"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -131,6 +132,7 @@ func (v *visit) explainSignIn(err error) (status int, sentence string) {
 	case errors.Is(err, access.ErrNotRecognised), errors.Is(err, access.ErrStrayReturn), errors.Is(err, access.ErrNoRole):
 		return http.StatusForbidden, asSentence(err.Error())
 	case errors.Is(err, access.ErrBusy):
+		metrics.Blame(v.w, metrics.Overloaded)
 		return http.StatusServiceUnavailable, asSentence(err.Error())
 	case errors.Is(err, access.ErrProvider):
 		v.log.WarnContext(v.r.Context(), "a single sign-on failed", "error", err)
