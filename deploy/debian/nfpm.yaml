@@ -16,6 +16,9 @@ umask: 0o022
 # /var/lib/tacit is not listed, so dpkg never removes it. tmpfiles.conf makes it.
 contents:
   - {src: "${STAGE}/tacit", dst: /usr/bin/tacit, expand: true}
+  - {src: "${WORK}/completion.bash", dst: /usr/share/bash-completion/completions/tacit, expand: true}
+  - {src: "${WORK}/completion.zsh", dst: /usr/share/zsh/vendor-completions/_tacit, expand: true}
+  - {src: "${WORK}/completion.fish", dst: /usr/share/fish/vendor_completions.d/tacit.fish, expand: true}
   - {src: deploy/tacit.service, dst: /usr/lib/systemd/system/tacit.service}
   - {src: deploy/debian/sysusers.conf, dst: /usr/lib/sysusers.d/tacit.conf}
   - {src: deploy/debian/tmpfiles.conf, dst: /usr/lib/tmpfiles.d/tacit.conf}
