@@ -58,13 +58,13 @@ func FuzzListQueries(f *testing.F) {
 func FuzzIdsAndTokens(f *testing.F) {
 	b := testbed.NewFuzzed(f)
 	v := b.Pending()
-	for _, seed := range []string{"", v.ID, v.ID + ".", v.UserID, b.Bank.Key[:13], "a/b%\xff\x00"} {
+	for _, seed := range []string{"", "/", v.ID, v.ID + ".", v.UserID, b.Bank.Key[:13], "a/b%\xff\x00"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		b.Input(t)
 		for _, path := range []string{"/v1/verifications/", "/v1/sessions/", "/v1/users/"} {
-			if text != "" { // or the check against openapi.yaml takes the path for the list's
+			if strings.Trim(text, "/") != "" { // or the check against openapi.yaml takes the path for the list's
 				b.Call(http.MethodGet, path+url.PathEscape(text), nil).Withstood()
 			}
 		}

@@ -30,7 +30,7 @@ services:
     <<: *node
     ports: ["127.0.0.1:8082:8080"]
   database:
-    image: postgres:17
+    image: postgres:15
     restart: unless-stopped
     environment:
       POSTGRES_USER: tacit
