@@ -49,10 +49,10 @@ func (n *node) call(want int, token, method, path string, body io.Reader, header
 }
 
 // stall starts a request that sends the start of its body and no more, until it is cut.
-func (n *node) stall(want int, token, path, start string) (cut func()) {
+func (n *node) stall(token, path, start string) (cut func()) {
 	body, sender := io.Pipe()
 	var request sync.WaitGroup
-	request.Go(func() { n.call(want, token, http.MethodPost, path, body) })
+	request.Go(func() { n.call(400, token, http.MethodPost, path, body) })
 	_, _ = io.WriteString(sender, start)
 	return func() {
 		sender.CloseWithError(io.ErrUnexpectedEOF)
@@ -133,16 +133,16 @@ func TestAPanicIsA500AndALogLine(t *testing.T) {
 func TestAFullLaneRefusesAndStarvesNoOther(t *testing.T) {
 	b := testbed.New(t)
 	n, v := newNode(t, b, slog.LevelError, api.Options{Requests: 1, Console: http.NotFoundHandler()}), b.Start(nil)
-	defer n.stall(400, "", api.TwilioStatusPath+"m", "a=")()
+	defer n.stall("", api.TwilioStatusPath+"m", "a=")()
 	n.call(503, "", http.MethodGet, "/console/", nil)
-	cut := n.stall(400, v.DeviceToken, "/v1/device/check", "{")
+	cut := n.stall(v.DeviceToken, "/v1/device/check", "{")
 	n.call(503, "", http.MethodGet, page.Path+"/"+v.DeviceToken, nil)
 	if reply := n.call(503, v.DeviceToken, http.MethodGet, "/v1/device/status", nil); reply.Header().Get("Retry-After") != "1" {
 		t.Error(reply.Header())
 	}
 	n.call(200, b.Bank.Key, http.MethodGet, "/v1/verifications/"+v.ID, nil)
 
-	defer n.stall(400, b.Bank.Key, "/v1/verifications", "{")()
+	defer n.stall(b.Bank.Key, "/v1/verifications", "{")()
 	n.call(503, b.Bank.Key, http.MethodGet, "/v1/verifications/"+v.ID, nil)
 	n.call(200, "", http.MethodGet, "/healthz", nil)
 	n.call(200, "", http.MethodGet, "/readyz", nil)
@@ -155,8 +155,8 @@ func TestLargeBodiesNeedRoom(t *testing.T) {
 	b := testbed.New(t)
 	n, v := newNode(t, b, slog.LevelError, api.Options{}), b.Start(JSON{"consent": true})
 	large := strings.Repeat(" ", 64<<10) + "{}"
-	defer n.stall(400, v.DeviceToken, "/v1/device/evidence", large)()
-	cut := n.stall(400, v.DeviceToken, "/v1/device/evidence", large)
+	defer n.stall(v.DeviceToken, "/v1/device/evidence", large)()
+	cut := n.stall(v.DeviceToken, "/v1/device/evidence", large)
 	n.call(503, v.DeviceToken, http.MethodPost, "/v1/device/evidence", strings.NewReader(large))
 	n.call(204, v.DeviceToken, http.MethodPost, "/v1/device/evidence", strings.NewReader("{}"))
 	cut()

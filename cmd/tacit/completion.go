@@ -45,7 +45,9 @@ func (c *completeCommand) Run(parsed *kong.Context) error {
 	earlier, begun := c.Words[:len(c.Words)-1], c.Words[len(c.Words)-1]
 	for _, word := range nextWords(parsed.Model.Node, earlier, strings.HasPrefix(begun, "-")) {
 		if word != "" && strings.HasPrefix(word, begun) {
-			fmt.Println(word)
+			if _, err := fmt.Println(word); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -56,7 +56,7 @@ func watch(t *testing.T, beforeSMS func(), flags ...string) *watched {
 	}, flags...)...)
 	w.stderr = testbed.Must(w.StderrPipe())
 	w.log = bufio.NewScanner(w.stderr)
-	if err := w.Cmd.Start(); err != nil {
+	if err := w.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = w.Wait() })
