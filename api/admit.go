@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -36,8 +37,13 @@ func (a *api) within(lane *admission.Lane, h handler) handler {
 			return a.overloaded(c.writer)
 		}
 		defer lane.Leave()
-		c.reserve = func(bytes int64) error {
+		c.receiveLarge = func(bytes int64, receive func()) error {
 			if c.release = lane.Reserve(c.context(), c.caller.Verification, bytes); c.release == nil {
+				_, _ = io.CopyN(io.Discard, c.request.Body, bytes) // many clients read no reply until they have sent everything
+				return a.overloaded(c.writer)
+			}
+			if lane.Hurry(receive, func() { _ = http.NewResponseController(c.writer).SetReadDeadline(time.Now()) }) {
+				c.writer.Header().Set("Connection", "close")
 				return a.overloaded(c.writer)
 			}
 			return nil

@@ -29,9 +29,9 @@ type call struct {
 	caller  login.Caller
 	// body is set once it is read.
 	body []byte
-	// reserve takes room for a large body, and sets release to what gives it back.
-	reserve func(bytes int64) error
-	release func()
+	// receiveLarge runs receive if there is room for a large body, and sets release to what gives that back.
+	receiveLarge func(bytes int64, receive func()) error
+	release      func()
 }
 
 // handler writes a reply, or returns an error for serve to write.
@@ -173,13 +173,12 @@ func (c *call) receive(limit int64) ([]byte, error) {
 			return body.Bytes(), err
 		}
 	}
-	if err := c.reserve(cmp.Or(declared, limit)); err != nil {
-		_, _ = io.Copy(io.Discard, source) // many clients read no reply until they have sent everything
-		return nil, err
-	}
-	body.Grow(int(declared) + bytes.MinRead)
-	_, err := body.ReadFrom(source)
-	return body.Bytes(), err
+	var err error
+	crowded := c.receiveLarge(cmp.Or(declared, limit), func() {
+		body.Grow(int(declared) + bytes.MinRead)
+		_, err = body.ReadFrom(source)
+	})
+	return body.Bytes(), cmp.Or(crowded, err)
 }
 
 // noteIdempotencyKey takes the key quoted, as the IETF draft has it, or bare, as most clients send it.

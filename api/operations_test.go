@@ -3,8 +3,10 @@ package api_test
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
@@ -161,6 +163,18 @@ func TestLargeBodiesNeedRoom(t *testing.T) {
 	n.call(204, v.DeviceToken, http.MethodPost, "/v1/device/evidence", strings.NewReader("{}"))
 	cut()
 	n.call(204, v.DeviceToken, http.MethodPost, "/v1/device/evidence", strings.NewReader(large))
+}
+
+func TestStalledUploadsCannotShutALane(t *testing.T) {
+	b := testbed.New(t)
+	path := "/v1/verifications/" + b.Start(JSON{"consent": true}).ID + "/evidence"
+	for range 4 { // the server says to continue once the body has room
+		stalled := testbed.Must(net.Dial("tcp", strings.TrimPrefix(b.Bank.URL, "http://")))
+		defer stalled.Close()
+		fmt.Fprintf(stalled, "POST %s HTTP/1.1\r\nHost: h\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n", path, b.Bank.Key, evidence.MaxBytes)
+		testbed.Must(stalled.Read(make([]byte, 100)))
+	}
+	b.Call(http.MethodPost, path, strings.Repeat(" ", 64<<10)+"{}").Is(204)
 }
 
 func TestBombsAreRefused(t *testing.T) {

@@ -5,6 +5,7 @@ package admission
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -13,13 +14,16 @@ import (
 const (
 	// holderBytes is two of the largest bodies, so that one slow holder cannot fill a lane.
 	holderBytes = 4 << 20
-	// patience is how long a large body waits for room, which rides out a burst.
-	patience = 500 * time.Millisecond
+	// tenure is how long a body that is still arriving keeps its room, if another waits for it.
+	tenure = time.Second
+	// patience is how long a large body waits for room. It outlasts any that has stalled.
+	patience = 3 * tenure / 2
 )
 
 // Lane is the share of one kind of caller. Callers in one lane take nothing from another.
 type Lane struct {
 	requests, bytes *semaphore.Weighted
+	waiting         atomic.Int64
 
 	mu   sync.Mutex
 	held map[string]int64
@@ -42,9 +46,7 @@ func (l *Lane) Reserve(ctx context.Context, holder string, bytes int64) (release
 	if !l.charge(holder, bytes) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	if l.bytes.Acquire(ctx, bytes) != nil {
+	if !l.bytes.TryAcquire(bytes) && !l.await(ctx, bytes) {
 		l.charge(holder, -bytes)
 		return nil
 	}
@@ -52,6 +54,38 @@ func (l *Lane) Reserve(ctx context.Context, holder string, bytes int64) (release
 		l.bytes.Release(bytes)
 		l.charge(holder, -bytes)
 	}
+}
+
+func (l *Lane) await(ctx context.Context, bytes int64) bool {
+	l.waiting.Add(1)
+	defer l.waiting.Add(-1)
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return l.bytes.Acquire(ctx, bytes) == nil
+}
+
+// Hurry runs receive, which reads a body that has room. If that takes long while others wait, it
+// calls cut, so that stalled uploads cannot shut a lane. It reports whether it did.
+func (l *Lane) Hurry(receive, cut func()) bool {
+	received, wasCut := make(chan struct{}), make(chan bool)
+	go func() {
+		for wait := tenure; ; wait = tenure / 10 {
+			select {
+			case <-received:
+				wasCut <- false
+				return
+			case <-time.After(wait):
+			}
+			if l.waiting.Load() > 0 {
+				cut()
+				wasCut <- true
+				return
+			}
+		}
+	}()
+	receive()
+	close(received)
+	return <-wasCut
 }
 
 // charge changes what a holder has, unless that would be too much.

@@ -32,3 +32,24 @@ func TestOneHolderCannotFillALane(t *testing.T) {
 		t.Error("the share did not come back")
 	}
 }
+
+func TestAStalledBodyGivesWayOnlyToOneThatWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lane, cut := NewLane(1, 10), make(chan struct{})
+		go func() {
+			defer lane.Reserve(t.Context(), "", 10)()
+			if !lane.Hurry(func() { <-cut }, func() { close(cut) }) {
+				t.Error("it was cut without being told")
+			}
+		}()
+		time.Sleep(time.Minute)
+		select {
+		case <-cut:
+			t.Fatal("it was cut though nobody waited")
+		default:
+		}
+		if lane.Reserve(t.Context(), "", 1) == nil {
+			t.Error("the stalled body kept its room")
+		}
+	})
+}
