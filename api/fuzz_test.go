@@ -76,8 +76,9 @@ func FuzzIdsAndTokens(f *testing.F) {
 }
 
 func FuzzTwilioCallbacks(f *testing.F) {
+	f.Add("-1", "MessageStatus=delivered&MessageSid=%ff")
 	f.Add("-1", "MessageStatus=undelivered&MessageSid=SM1&ErrorCode=30003")
-	f.Add("--1", "MessageStatus=delivered&MessageSid=%ff%00")
+	f.Add("--1", "MessageStatus=delivered&MessageSid=%00")
 	f.Add("-99999999999999999999", "MessageStatus=sent&MessageStatus=read")
 	b := testbed.NewFuzzed(f)
 	f.Fuzz(func(t *testing.T, ordinal, fields string) {
@@ -85,6 +86,7 @@ func FuzzTwilioCallbacks(f *testing.F) {
 		form, _ := url.ParseQuery(fields) // it keeps the fields that are well formed
 		address := testbed.PublicURL + api.TwilioStatusPath + url.PathEscape(b.Pending().ID+ordinal)
 		b.Callback(address, testbed.TwilioToken, form).Withstood()
+		b.Pending().Get().Is(http.StatusOK)
 		if reply := b.Callback(address, "another token", form); reply.Status < http.StatusBadRequest {
 			t.Errorf("a wrong signature gave %d", reply.Status)
 		}

@@ -37,7 +37,8 @@ var twilioStatuses = map[string]Status{
 func TwilioReport(form url.Values) (Report, bool) {
 	name := form.Get("MessageStatus")
 	status, known := twilioStatuses[name]
-	report := Report{Gateway: "twilio", Reference: form.Get("MessageSid"), Status: status, Detail: "Twilio reports " + name}
+	reference := strings.ToValidUTF8(form.Get("MessageSid"), "?") // it is stored, and the store reads only UTF-8
+	report := Report{Gateway: "twilio", Reference: reference, Status: status, Detail: "Twilio reports " + name}
 	if code, err := strconv.Atoi(form.Get("ErrorCode")); err == nil && code != 0 {
 		report.Detail += ", error " + strconv.Itoa(code)
 	}
