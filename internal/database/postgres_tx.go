@@ -149,4 +149,8 @@ func (tx *postgresTx) Rollback() {
 		tx.batch.Queue("ROLLBACK")
 		_ = tx.Flush()
 	}
+	if tx.conn.Conn().IsClosed() {
+		// pgx takes 15 seconds to part from a silent server, and the pool would keep its place empty meanwhile.
+		tx.conn.Hijack()
+	}
 }

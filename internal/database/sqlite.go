@@ -87,7 +87,13 @@ func (db *SQLite) open(ctx context.Context) error {
 		return err
 	}
 	// The page cache, in KiB, holds the indexes that every login touches.
-	return connectSQLite(db.path, db.writer, "cache_size(-65536)")
+	if err := connectSQLite(db.path, db.writer, "cache_size(-65536)"); err != nil {
+		return err
+	}
+	// Callers are waiting, so the writer gives up on another process's lock sooner than a migration does.
+	writer := <-db.writer
+	defer writer.Rollback()
+	return writer.Queue(Statement{SQL: fmt.Sprintf("PRAGMA busy_timeout = %d", Patience.Milliseconds())})
 }
 
 func (db *SQLite) String() string { return "the database in " + filepath.Dir(db.path) }
