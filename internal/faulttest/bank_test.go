@@ -57,7 +57,7 @@ func newBank(t *testing.T, binary string, s *site) *bank {
 	b.key = testbed.Must(db.CreateKey(t.Context(), tenant, false, time.Now()))
 	b.secrets.add("API key", b.key[len(b.key)-20:])
 	b.gateway.OnMessage = b.noteText
-	gateway, receiver := httptest.NewServer(&b.gateway), httptest.NewServer(http.HandlerFunc(b.noteEvent))
+	gateway, receiver := httptest.NewServer(http.HandlerFunc(b.takeText)), httptest.NewServer(http.HandlerFunc(b.noteEvent))
 	t.Cleanup(gateway.Close)
 	t.Cleanup(receiver.Close)
 	config := filepath.Join(t.TempDir(), "tacit.yaml")
@@ -76,6 +76,12 @@ func newBank(t *testing.T, binary string, s *site) *bank {
 		b.nodes = append(b.nodes, n)
 	}
 	return b
+}
+
+// takeText answers late, so that nodes die between sending a message and recording that.
+func (b *bank) takeText(w http.ResponseWriter, r *http.Request) {
+	b.gateway.ServeHTTP(w, r)
+	time.Sleep(200 * time.Millisecond)
 }
 
 func (b *bank) noteText(m sms.Payload) {

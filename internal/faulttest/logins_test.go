@@ -55,7 +55,7 @@ func (b *bank) visit() {
 		b.resend(l)
 	}
 	switch {
-	case !b.awaitCode(l):
+	case !b.awaitCode(l), c.random.IntN(6) == 0: // left pending, when a send could still be repeated
 	case c.random.IntN(4) == 0:
 		b.guess(l)
 	default:

@@ -113,11 +113,11 @@ func TestSearchFindsPlantedValues(t *testing.T) {
 		"code=0123456789": "code", "at 1790123456789": "", "\x00021a2b3c4d5e\x00": "radio address", "00aa11bb22cc33dd": "device id",
 		`"lat":-33.45123,`: "position", "\xfb\xc0\x51\xa0\x00\x00\x00\x00\x00": "position",
 	} {
-		var got string
+		var got []string
 		for _, found := range s.in([]byte(text)) {
-			got += found.kind
+			got = append(got, found.kind)
 		}
-		if got != want {
+		if strings.Join(got, ", ") != want {
 			t.Errorf("in %q: found %q, want %q", text, got, want)
 		}
 	}
