@@ -110,7 +110,7 @@ func New(service *login.Service, o Options) chi.Router {
 
 	r.Get("/healthz", document("text/plain", []byte("ok\n")))
 	r.Get("/readyz", a.serve(anyone, a.ready))
-	r.Get("/.well-known/jwks.json", document("application/json", service.JWKS()))
+	r.Get("/.well-known/jwks.json", jwks(service))
 	r.Mount(page.Path, a.hosted(page.Handler(service, page.Options{Log: o.Log, Framed: o.FramedPage})))
 	if o.Console != nil {
 		r.Mount(console.Path, browsing(a.lanes.others, o.Console))

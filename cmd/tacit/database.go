@@ -37,16 +37,21 @@ func (f storeFlags) options() (o store.Options, err error) {
 	} else if hasPassword(o.URL) && slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasSuffix(arg, o.URL) }) {
 		fmt.Fprintln(os.Stderr, "warning: anyone on this machine can read the password in --database-url; set PGPASSWORD or TACIT_DATABASE_URL instead")
 	}
-	text, err := secret("TACIT_MASTER_KEY")
+	o.MasterKey, err = secretKey("TACIT_MASTER_KEY")
+	return o, err
+}
+
+// secretKey returns nil if the variable is not set.
+func secretKey(name string) (*vault.Key, error) {
+	text, err := secret(name)
 	if err != nil || text == "" {
-		return o, err
+		return nil, err
 	}
 	key, err := vault.ParseKey(text)
 	if err != nil {
-		return o, fmt.Errorf("TACIT_MASTER_KEY: %w", err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	o.MasterKey = &key
-	return o, nil
+	return &key, nil
 }
 
 func hasPassword(address string) bool {

@@ -40,20 +40,26 @@ func (f *listenFlags) scheme() string {
 	return "http"
 }
 
-func (f *listenFlags) listen(log *slog.Logger) (_ net.Listener, err error) {
-	var secure *tls.Config
+// check returns the TLS settings, or nil for plain http.
+func (f *listenFlags) check(log *slog.Logger) (*tls.Config, error) {
 	switch files := (server.TLSFiles{Cert: f.TLSCert, Key: f.TLSKey, ClientCA: f.TLSClientCA}); {
 	case f.MaxRequests < 1:
 		return nil, errors.New("--max-requests must be at least 1")
 	case f.MaxUploadMiB < evidence.MaxBytes>>20:
 		return nil, fmt.Errorf("--max-upload-mib must be at least %d, the size of the largest body", evidence.MaxBytes>>20)
 	case files == server.TLSFiles{}:
+		return nil, nil
 	case files.Cert == "" || files.Key == "":
 		return nil, errors.New("TLS needs both --tls-cert and --tls-key")
 	default:
-		if secure, err = files.Config(log); err != nil {
-			return nil, err
-		}
+		return files.Config(log)
+	}
+}
+
+func (f *listenFlags) listen(log *slog.Logger) (net.Listener, error) {
+	secure, err := f.check(log)
+	if err != nil {
+		return nil, err
 	}
 	listener, err := listenOn("--listen", f.Listen)
 	if err != nil || secure == nil {

@@ -24,6 +24,12 @@ type commands struct {
 	Analyst       analystCommand       `cmd:"" help:"Manage the console's accounts."`
 	Audit         auditCommand         `cmd:"" help:"Work with the console's audit log."`
 	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret that signs a webhook."`
+	MasterKey     masterKeyCommand     `cmd:"" help:"Make and rotate the master key."`
+	SigningKey    signingKeyCommand    `cmd:"" help:"List and rotate the keys that sign assertions."`
+	Backup        backupCommand        `cmd:"" help:"Copy the SQLite database to a new file, while the service runs."`
+	Restore       restoreCommand       `cmd:"" help:"Check a SQLite backup, and make it the database of a folder that has none."`
+	AfterRestore  afterRestoreCommand  `cmd:"" help:"End the codes and sessions in a database that was restored by other means."`
+	Doctor        doctorCommand        `cmd:"" help:"Check what serve would use, with the same flags, and change nothing."`
 	Move          moveCommand          `cmd:"" help:"Move a SQLite installation to PostgreSQL."`
 	Train         trainCommand         `cmd:"" help:"Fit a population model to a capture file."`
 	Eval          evalCommand          `cmd:"" help:"Measure accuracy on a capture file, or on a tenant's own logins."`

@@ -2,10 +2,9 @@
 package assertion
 
 import (
-	"crypto"
-	"crypto/ecdsa"
-	"encoding/base64"
 	"encoding/json"
+	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -17,28 +16,52 @@ import (
 // Life is how long an assertion is good for: the idle limit of PSD2 RTS article 4(3)(d).
 const Life = 5 * time.Minute
 
-// Signer signs with ES256.
+// Signer signs with ES256, by a schedule that can be replaced while it is in use.
 type Signer struct {
 	issuer string
-	key    *ecdsa.PrivateKey
-	keyID  string
-	jwks   []byte
+	keys   atomic.Pointer[[]parsedKey]
 }
 
-// NewSigner returns a signer whose key id is the key's RFC 7638 thumbprint.
-func NewSigner(issuer string, key *ecdsa.PrivateKey) (*Signer, error) {
-	public := jose.JSONWebKey{Key: key.Public(), Algorithm: string(jose.ES256), Use: "sig"}
-	thumbprint, err := public.Thumbprint(crypto.SHA256)
-	if err != nil {
-		return nil, err
+// NewSigner returns a signer that follows a schedule.
+func NewSigner(issuer string, keys Schedule) (*Signer, error) {
+	s := &Signer{issuer: issuer}
+	return s, s.Follow(keys)
+}
+
+// Follow replaces the schedule, unless the new one is damaged.
+func (s *Signer) Follow(keys Schedule) (err error) {
+	if len(keys) == 0 {
+		return errors.New("there is no signing key")
 	}
-	public.KeyID = base64.RawURLEncoding.EncodeToString(thumbprint)
-	jwks, err := json.Marshal(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{public}})
-	return &Signer{issuer, key, public.KeyID, jwks}, err
+	parsed := make([]parsedKey, len(keys))
+	for i, key := range keys {
+		if parsed[i], err = key.parse(); err != nil {
+			return err
+		}
+	}
+	s.keys.Store(&parsed)
+	return nil
 }
 
-// JWKS returns the public keys as a JSON Web Key Set.
-func (s *Signer) JWKS() []byte { return s.jwks }
+// JWKS returns the public keys that are published at a time, as a JSON Web Key Set. The one that signs is first.
+func (s *Signer) JWKS(now time.Time) ([]byte, error) {
+	signing := s.keyAt(now)
+	set := jose.JSONWebKeySet{Keys: []jose.JSONWebKey{signing.public}}
+	for _, key := range *s.keys.Load() {
+		if key.Published(now) && key.public.KeyID != signing.public.KeyID {
+			set.Keys = append(set.Keys, key.public)
+		}
+	}
+	return json.Marshal(set)
+}
+
+func (s *Signer) keyAt(now time.Time) parsedKey {
+	keys := *s.keys.Load()
+	for len(keys) > 1 && !now.Before(keys[1].From) {
+		keys = keys[1:]
+	}
+	return keys[0]
+}
 
 // Approval is what an assertion vouches for.
 type Approval struct {
@@ -68,6 +91,7 @@ func (s *Signer) Sign(a Approval) (string, error) {
 		},
 		Audience: a.Tenant, Purpose: a.Purpose, Transaction: a.Transaction, Enforced: a.Enforced,
 	})
-	token.Header["kid"] = s.keyID
-	return token.SignedString(s.key)
+	key := s.keyAt(a.At)
+	token.Header["kid"] = key.public.KeyID
+	return token.SignedString(key.private)
 }

@@ -39,19 +39,12 @@ const writerSetup = sessionSetup + `SET idle_in_transaction_session_timeout = '5
 // OpenPostgres connects to the database at a URL. If that has no schema yet, it
 // calls create, and makes the schema unless that fails.
 func OpenPostgres(ctx context.Context, url string, create func() error) (*Postgres, error) {
-	config, err := pgxpool.ParseConfig(url)
-	if err != nil { // pgx quotes the URL, and hides its password only if it can find it
-		return nil, errors.New("the database URL cannot be used: it should look like postgres://USER@HOST:5432/DATABASE?sslmode=verify-full, and any files that it names must be readable")
+	config, name, err := parsePostgres(url)
+	if err != nil {
+		return nil, err
 	}
-	conn := config.ConnConfig
-	if conn.ConnectTimeout == 0 {
-		conn.ConnectTimeout = Patience / 2 // for each host, so that a second one is reached in time
-	}
-	if conn.RuntimeParams["application_name"] == "" {
-		conn.RuntimeParams["application_name"] = "tacit"
-	}
-	db := &Postgres{name: fmt.Sprintf("the PostgreSQL database %q at %s:%d", conn.Database, conn.Host, conn.Port)}
-	if err := migratePostgres(ctx, conn, create); err != nil {
+	db := &Postgres{name: name}
+	if err := migratePostgres(ctx, config.ConnConfig, create); err != nil {
 		return nil, fmt.Errorf("opening %s: %w", db, err)
 	}
 	if db.readers, err = newPool(ctx, config, Readers(), sessionSetup); err != nil {
@@ -62,6 +55,22 @@ func OpenPostgres(ctx context.Context, url string, create func() error) (*Postgr
 		return nil, err
 	}
 	return db, nil
+}
+
+// parsePostgres also names the database, for messages.
+func parsePostgres(url string) (*pgxpool.Config, string, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil { // pgx quotes the URL, and hides its password only if it can find it
+		return nil, "", errors.New("the database URL cannot be used: it should look like postgres://USER@HOST:5432/DATABASE?sslmode=verify-full, and any files that it names must be readable")
+	}
+	conn := config.ConnConfig
+	if conn.ConnectTimeout == 0 {
+		conn.ConnectTimeout = Patience / 2 // for each host, so that a second one is reached in time
+	}
+	if conn.RuntimeParams["application_name"] == "" {
+		conn.RuntimeParams["application_name"] = "tacit"
+	}
+	return config, fmt.Sprintf("the PostgreSQL database %q at %s:%d", conn.Database, conn.Host, conn.Port), nil
 }
 
 func newPool(ctx context.Context, config *pgxpool.Config, size int, setup string) (*pgxpool.Pool, error) {

@@ -55,14 +55,19 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
-func sqliteSource(path string, pragmas ...string) (string, error) {
+func sqliteURI(path string) (string, error) {
 	path, err := filepath.Abs(path)
+	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), err
+}
+
+func sqliteSource(path string, pragmas ...string) (string, error) {
+	uri, err := sqliteURI(path)
 	settings := url.Values{"_txlock": {"immediate"}, "_pragma": append([]string{
 		"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(FULL)",
 		"secure_delete(FAST)", // an erased user's key is overwritten, not merely unlinked
 		"wal_autocheckpoint(4000)", "journal_size_limit(33554432)",
 	}, pragmas...)}
-	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + settings.Encode(), err
+	return uri + "?" + settings.Encode(), err
 }
 
 func (db *SQLite) open(ctx context.Context) error {

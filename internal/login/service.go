@@ -66,7 +66,11 @@ func New(o Options) (*Service, error) {
 	if o.Random == nil {
 		o.Random = rand.Reader
 	}
-	signer, err := assertion.NewSigner(o.PublicURL.String(), o.Store.Keys().Signing)
+	keys, err := o.Store.SigningKeys(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	signer, err := assertion.NewSigner(o.PublicURL.String(), keys)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +90,16 @@ func (s *Service) Now() time.Time { return s.opt.Clock().Truncate(time.Milliseco
 func (s *Service) PublicURL(path string) string { return s.opt.PublicURL.String() + path }
 
 // JWKS returns the keys that verify assertions.
-func (s *Service) JWKS() []byte { return s.signer.JWKS() }
+func (s *Service) JWKS() ([]byte, error) { return s.signer.JWKS(s.Now()) }
+
+// RefreshSigningKeys picks up a rotation.
+func (s *Service) RefreshSigningKeys(ctx context.Context) error {
+	keys, err := s.opt.Store.SigningKeys(ctx)
+	if err != nil {
+		return err
+	}
+	return s.signer.Follow(keys)
+}
 
 // Ready reports whether the database answers.
 func (s *Service) Ready(ctx context.Context) error {
@@ -106,6 +119,7 @@ func (s *Service) Run(ctx context.Context) {
 	loops.Go(func() { s.repeat(ctx, "purging", time.Minute, nil, s.Purge) })
 	loops.Go(func() { s.repeat(ctx, "refreshing models", time.Second, nil, s.RefreshModels) })
 	loops.Go(func() { s.repeat(ctx, "taking the census", time.Minute, nil, s.TakeCensus) })
+	loops.Go(func() { s.repeat(ctx, "refreshing signing keys", time.Second, nil, s.RefreshSigningKeys) })
 	loops.Wait()
 	s.Settle()
 }

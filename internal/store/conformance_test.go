@@ -74,7 +74,9 @@ func TestAFailedChangeTakesNoOtherWithIt(t *testing.T) {
 		}
 		changes.Wait()
 		var others, all int
-		must(t, s.Read(t.Context(), func(tx *Tx) error { return tx.get(`SELECT count(keep_until), count(*) FROM numbers`, nil, &others, &all) }))
+		must(t, s.Read(t.Context(), func(tx *Tx) error {
+			return tx.get(`SELECT count(keep_until), count(*) FROM numbers`, nil, &others, &all)
+		}))
 		if others != 0 || all != 20 {
 			t.Errorf("%d of %d rows should not be there", others, all)
 		}

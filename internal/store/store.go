@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/tacit/tacit/internal/database"
 	"github.com/tacit/tacit/internal/vault"
@@ -48,6 +49,8 @@ type Store struct {
 	// browsing holds a token for each Browse under way.
 	browsing chan struct{}
 	writers  *writers
+	// restored is set if Open found a backup, and made it safe to use.
+	restored bool
 }
 
 // Open opens the database and brings its schema up to date.
@@ -58,10 +61,17 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	}
 	s := &Store{db: db, browsing: make(chan struct{}, database.Readers()/2)}
 	s.writers = startWriters(s)
-	if err := s.Write(ctx, func(tx *Tx) (err error) {
-		s.keys, err = tx.openKeyring(o)
+	var rows keyRows
+	err = s.Write(ctx, func(tx *Tx) (err error) {
+		if rows, err = tx.keyRows(); err == nil {
+			s.keys, err = tx.openKeyring(o, rows)
+		}
 		return err
-	}); err != nil {
+	})
+	if _, s.restored = rows[backupName]; s.restored && err == nil {
+		_, err = s.AfterRestore(ctx, time.Now())
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -75,11 +85,23 @@ func (o Options) open(ctx context.Context) (database.DB, error) {
 		return database.OpenPostgres(ctx, o.URL, func() error { return o.create("of Tacit's there") })
 	}
 	return database.OpenSQLite(ctx, filepath.Join(o.Dir, DatabaseFile), func() error {
-		if _, err := os.Stat(filepath.Join(o.Dir, MovedFile)); err == nil {
-			return fmt.Errorf("the database in %s has moved to PostgreSQL, so it needs its URL", o.Dir)
+		if err := o.notMoved(); err != nil {
+			return err
 		}
 		return o.create("in " + o.Dir)
 	})
+}
+
+func (o Options) notMoved() error {
+	if exists(filepath.Join(o.Dir, MovedFile)) && !exists(filepath.Join(o.Dir, DatabaseFile)) {
+		return fmt.Errorf("the database in %s has moved to PostgreSQL, so it needs its URL", o.Dir)
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func (o Options) create(where string) error {

@@ -56,6 +56,9 @@ func NewTwilio(t testing.TB) *Twilio {
 	m := &Twilio{}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /2010-04-01/Accounts/"+TwilioSID+"/Messages.json", m.create)
+	routes.HandleFunc("GET /2010-04-01/Accounts/"+TwilioSID+".json", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"sid": "` + TwilioSID + `", "status": "active", "type": "Full"}`))
+	})
 	routes.HandleFunc("GET /v2/PhoneNumbers/{number}", m.lookUp)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if user, password, _ := r.BasicAuth(); user != TwilioSID || password != TwilioToken {

@@ -6,16 +6,21 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tacit/tacit/internal/disk"
 )
 
 // ParseKey reads a key written as standard base64.
 func ParseKey(text string) (Key, error) {
 	raw, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
 	if err != nil || len(raw) != len(Key{}) {
-		return Key{}, errors.New("a master key must be 32 bytes in base64, as `openssl rand -base64 32` prints")
+		return Key{}, errors.New("a master key must be 32 bytes in base64, as `tacit master-key new` prints")
 	}
 	return Key(raw), nil
 }
+
+// Reveal writes the key as ParseKey reads it.
+func (k Key) Reveal() string { return base64.StdEncoding.EncodeToString(k[:]) }
 
 // ReadKey reads a key file.
 func ReadKey(path string) (Key, error) {
@@ -27,20 +32,17 @@ func ReadKey(path string) (Key, error) {
 }
 
 // CreateKey writes a new key to a file that must not exist. The key is on disk
-// before anything can be sealed under it.
+// before anything can be sealed under it, and a crash leaves all of it or no file.
 func CreateKey(path string) (Key, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	draft, err := os.CreateTemp(filepath.Dir(path), ".tacit-*")
 	if err != nil {
 		return Key{}, err
 	}
+	defer os.Remove(draft.Name())
 	key := NewKey()
-	_, err = file.WriteString(base64.StdEncoding.EncodeToString(key[:]) + "\n")
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return Key{}, errors.Join(err, os.Remove(path))
+	_, err = draft.WriteString(key.Reveal() + "\n")
+	if err = errors.Join(err, draft.Close()); err != nil {
+		return Key{}, err
 	}
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = dir.Sync() // Windows cannot sync a folder, and has no need to
-		_ = dir.Close()
-	}
-	return key, nil
+	return key, disk.Publish(draft.Name(), path)
 }
