@@ -109,7 +109,7 @@ func (s *Store) AfterRestore(ctx context.Context, now time.Time) (canceled int, 
 	}
 	return canceled, s.Write(ctx, func(tx *Tx) error {
 		return cmp.Or(tx.exec(`DELETE FROM sign_ins`), tx.exec(`DELETE FROM sign_in_links`), tx.dropKeyRow(backupName),
-			tx.Audit(AuditEntry{At: now, Action: "database.restore"}))
+			tx.Audit(AuditEntry{At: now, Action: "restore database"}))
 	})
 }
 

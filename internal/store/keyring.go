@@ -136,7 +136,7 @@ func (s *Store) ChangeSigningKeys(ctx context.Context, now time.Time, change fun
 		if err != nil {
 			return err
 		}
-		return cmp.Or(tx.putKeyRow(signingName, s.keys.Root.Seal(signingName, encode(keys))), tx.Audit(AuditEntry{At: now, Action: "signing_key.rotate"}))
+		return cmp.Or(tx.putKeyRow(signingName, s.keys.Root.Seal(signingName, encode(keys))), tx.Audit(AuditEntry{At: now, Action: "rotate signing key"}))
 	})
 }
 

@@ -31,7 +31,7 @@ func (s *Store) RotateMasterKey(ctx context.Context, next vault.Key, now time.Ti
 			return errors.New("the new master key is the current one")
 		}
 		return cmp.Or(tx.putKeyRow(formerName, rows[keyringName]), tx.putKeyRow(keyringName, s.keys.seal(next)),
-			tx.Audit(AuditEntry{At: now, Action: "master_key.rotate"}))
+			tx.Audit(AuditEntry{At: now, Action: "rotate master key"}))
 	})
 }
 
@@ -77,7 +77,7 @@ func (s *Store) RetireMasterKey(ctx context.Context, o Options, now time.Time) e
 		case !rows.opens(keyringName, master):
 			return errors.New("this command was given the former master key; give it the new one, as every node must have")
 		}
-		return cmp.Or(tx.dropKeyRow(formerName), tx.Audit(AuditEntry{At: now, Action: "master_key.retire"}))
+		return cmp.Or(tx.dropKeyRow(formerName), tx.Audit(AuditEntry{At: now, Action: "retire master key"}))
 	}); err != nil {
 		return err
 	}

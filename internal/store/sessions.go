@@ -110,7 +110,16 @@ func (r *sessionRow) open(tx *Tx, user *User) (*Session, error) {
 			return nil, err
 		}
 	}
-	return &r.Session, unseal(r.User.key, r.ID, r.sealed, &r.Session)
+	stored := struct {
+		*Session
+		// Taught is how 0.1.0 counted the windows that taught, when only gait learnt from them.
+		Taught int
+	}{Session: &r.Session}
+	err := unseal(r.User.key, r.ID, r.sealed, &stored)
+	for range stored.Taught {
+		r.Lessons = append(r.Lessons, "gait")
+	}
+	return &r.Session, err
 }
 
 // Session returns a session, whichever tenant it belongs to, with its user.

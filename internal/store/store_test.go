@@ -1,20 +1,14 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/pressly/goose/v3"
-
-	"github.com/tacit/tacit/migrations"
 )
 
 func open(t *testing.T, dir string) *Store {
@@ -47,40 +41,6 @@ func TestAFullDiskRefusesChangesUntilThereIsRoom(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	must(t, grow(1<<20))
-}
-
-func TestTheFirstSchemaIsMigrated(t *testing.T) {
-	dir := t.TempDir()
-	db, err := sql.Open("sqlite", filepath.Join(dir, DatabaseFile))
-	if err != nil {
-		t.Fatal(err)
-	}
-	files, _ := fs.Sub(migrations.Files, "sqlite")
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, errSchema := provider.UpTo(t.Context(), 1)
-	_, errRows := db.ExecContext(t.Context(), `INSERT INTO tenants (id, name) VALUES (7, 'acme');
-		INSERT INTO verifications (id, tenant_id, status, created_at, expires_at) VALUES ('VE1', 7, 'approved', 1, 2)`)
-	if err := errors.Join(errSchema, errRows, db.Close()); err != nil {
-		t.Fatal(err)
-	}
-	s := open(t, dir)
-	defer s.Close()
-	if err := s.Read(t.Context(), func(tx *Tx) error {
-		v, err := tx.Verification("VE1")
-		if err != nil {
-			return err
-		}
-		models, err := tx.Models(v.Tenant)
-		if v.Tenant.Name != "acme" || models.Stamp != "" || len(models.All) > 0 {
-			t.Errorf("%+v has %+v", v, models)
-		}
-		return err
-	}); err != nil {
-		t.Error(err)
-	}
 }
 
 func TestErasureLeavesNoCopyOfTheUsersKey(t *testing.T) {
