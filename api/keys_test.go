@@ -43,7 +43,7 @@ func TestSigningKeysRotateWithoutAFailedVerification(t *testing.T) {
 	}
 	sign := func() string { return c.Login(c.AtHome(), wire.StatusApproved).Assertion }
 	verifies := func(token string, keys jose.JSONWebKeySet) bool {
-		_, err := testbed.Must(jose.ParseSigned(token, []jose.SignatureAlgorithm{jose.ES256})).Verify(keys)
+		_, err := testbed.Must(jose.ParseSignedCompact(token, []jose.SignatureAlgorithm{jose.ES256})).Verify(keys)
 		return err == nil
 	}
 	rotate := func(change func(assertion.Schedule) (assertion.Schedule, error)) error {
