@@ -69,10 +69,13 @@ func (a *api) classify(c *call, err error) (*refusal.Error, string) {
 		}
 		return &refusal.Error{Kind: kind, Detail: fault.Error()}, fault.Field
 	}
-	a.logFailure(c, err)
 	if errors.Is(err, store.ErrUnavailable) {
+		if a.mayWarn() {
+			a.logFailure(c, err)
+		}
 		return refusal.Wait(unavailable, a.login.Now().Add(time.Second), "the database is unavailable; try again, with the same Idempotency-Key if the request had one"), ""
 	}
+	a.logFailure(c, err)
 	return refusal.New(internal, "the request failed; the service's log has the cause"), ""
 }
 

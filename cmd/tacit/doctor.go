@@ -124,6 +124,11 @@ func (c *doctorCommand) checkTLS(_ context.Context, f *findings) {
 	}
 	const renew = "renew it; a running service picks the new files up"
 	leaf := secure.Certificates[0].Leaf
+	if public, err := parsePublicURL(c.PublicURL); err == nil {
+		if err := leaf.VerifyHostname(public.Hostname()); err != nil {
+			f.warn(err.Error(), "use a certificate for the public URL's host, unless a proxy stands between")
+		}
+	}
 	span := fmt.Sprintf("the certificate is good from %s to %s", leaf.NotBefore.Format(time.RFC3339), leaf.NotAfter.Format(time.RFC3339))
 	switch left := time.Until(leaf.NotAfter); {
 	case left <= 0 || time.Until(leaf.NotBefore) > 0:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -23,9 +24,13 @@ func (c *doctorCommand) checkDatabase(ctx context.Context, f *findings) {
 		f.passes(err, "install the newer release, or restore a backup from before the upgrade")
 		return
 	} else if errors.Is(err, database.ErrAbsent) {
+		if _, noKey := os.Stat(filepath.Join(options.Dir, store.MasterKeyFile)); noKey == nil {
+			f.passes(fmt.Errorf("%w, though its master key is there", err), "restore a backup, or run 'tacit key create' to start afresh")
+			return
+		}
 		f.warn(err.Error(), unmade)
 		return
-	} else if !f.passes(err, "check that the database is up, and that this user may open it; if it is damaged, restore a backup") {
+	} else if !f.passes(err, "check that the database is up at that address, and that this user may open it; if it is damaged, restore a backup") {
 		return
 	}
 	defer db.Close()

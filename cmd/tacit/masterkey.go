@@ -39,10 +39,11 @@ func (c *masterKeyRotateCommand) Run(ctx context.Context) error {
 		return errors.New("set TACIT_NEW_MASTER_KEY or TACIT_NEW_MASTER_KEY_FILE to a key from 'tacit master-key new'")
 	}
 	return c.with(ctx, false, func(db *store.Store) (err error) {
-		if next != nil {
-			err = db.RotateMasterKey(ctx, *next, time.Now())
-		} else if err = db.RotateMasterKeyFile(ctx, c.Data, time.Now()); err == nil {
-			fmt.Printf("%s holds the new key. Earlier backups need the former one.\n", filepath.Join(c.Data, store.MasterKeyFile))
+		if now := time.Now(); next != nil {
+			err = db.RotateMasterKey(ctx, *next, now)
+		} else if err = db.RotateMasterKeyFile(ctx, c.Data, now); err == nil {
+			fmt.Printf("%s holds the new key. Earlier backups need the former one: move %s to where you keep keys.\n",
+				filepath.Join(c.Data, store.MasterKeyFile), store.FormerKeyFile(c.Data, now))
 		}
 		if err == nil {
 			fmt.Println("Both keys open the database. Back the new one up, give it to every node, then run 'tacit master-key retire'.")

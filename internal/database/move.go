@@ -13,7 +13,7 @@ import (
 // Move copies a SQLite file, which nothing else may have open, into an empty PostgreSQL database:
 // all of it or nothing. Both must have this release's schema. It tells copied of each table.
 func Move(ctx context.Context, path string, to *Postgres, copied func(table string, rows int64)) error {
-	source, err := sqliteSource(path, "locking_mode(EXCLUSIVE)")
+	source, err := sqliteSource(path, 0, "locking_mode(EXCLUSIVE)")
 	if err != nil {
 		return err
 	}

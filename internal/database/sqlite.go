@@ -60,10 +60,11 @@ func sqliteURI(path string) (string, error) {
 	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), err
 }
 
-func sqliteSource(path string, pragmas ...string) (string, error) {
+// sqliteSource names a connection that waits so long for another process's lock.
+func sqliteSource(path string, wait time.Duration, pragmas ...string) (string, error) {
 	uri, err := sqliteURI(path)
 	settings := url.Values{"_txlock": {"immediate"}, "_pragma": append([]string{
-		"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(FULL)",
+		fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds()), "journal_mode(WAL)", "synchronous(FULL)",
 		"secure_delete(FAST)", // an erased user's key is overwritten, not merely unlinked
 		"wal_autocheckpoint(4000)", "journal_size_limit(33554432)",
 	}, pragmas...)}
@@ -71,7 +72,7 @@ func sqliteSource(path string, pragmas ...string) (string, error) {
 }
 
 func (db *SQLite) open(ctx context.Context) error {
-	source, err := sqliteSource(db.path)
+	source, err := sqliteSource(db.path, 10*time.Second) // another command may be migrating
 	if err != nil {
 		return err
 	}
@@ -92,13 +93,7 @@ func (db *SQLite) open(ctx context.Context) error {
 		return err
 	}
 	// The page cache, in KiB, holds the indexes that every login touches.
-	if err := connectSQLite(db.path, db.writer, "cache_size(-65536)"); err != nil {
-		return err
-	}
-	// Callers are waiting, so the writer gives up on another process's lock sooner than a migration does.
-	writer := <-db.writer
-	defer writer.Rollback()
-	return writer.Queue(Statement{SQL: fmt.Sprintf("PRAGMA busy_timeout = %d", Patience.Milliseconds())})
+	return connectSQLite(db.path, db.writer, "cache_size(-65536)")
 }
 
 func (db *SQLite) String() string { return "the database in " + filepath.Dir(db.path) }

@@ -27,7 +27,7 @@ type sqliteStatement interface {
 }
 
 func connectSQLite(path string, pool chan *sqliteConn, pragmas ...string) error {
-	source, err := sqliteSource(path, pragmas...)
+	source, err := sqliteSource(path, Patience, pragmas...)
 	if err != nil {
 		return err
 	}

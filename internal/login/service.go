@@ -127,10 +127,19 @@ func (s *Service) Run(ctx context.Context) {
 func (s *Service) repeat(ctx context.Context, name string, every time.Duration, wake <-chan struct{}, work func(context.Context) error) {
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()
-	for {
-		if err := work(ctx); err != nil && ctx.Err() == nil {
+	for waiting := false; ; {
+		err := work(ctx)
+		outage := errors.Is(err, store.ErrUnavailable)
+		switch {
+		case ctx.Err() != nil, outage && waiting: // an outage is logged once
+		case outage:
+			s.opt.Log.Error("background work waits for the database", "work", name, "error", err)
+		case err != nil:
 			s.opt.Log.Error(name+" failed", "error", err)
+		case waiting:
+			s.opt.Log.Info("background work has resumed", "work", name)
 		}
+		waiting = outage
 		select {
 		case <-ticker.C:
 		case <-wake:

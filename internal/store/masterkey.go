@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -59,7 +60,16 @@ func (s *Store) RotateMasterKeyFile(ctx context.Context, dir string, now time.Ti
 	if err := s.RotateMasterKey(ctx, next, now); err != nil {
 		return err
 	}
-	return disk.Replace(path, filepath.Join(dir, MasterKeyFile))
+	current := filepath.Join(dir, MasterKeyFile)
+	if err := os.Link(current, FormerKeyFile(dir, now)); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return disk.Replace(path, current)
+}
+
+// FormerKeyFile is where a rotation keeps the key that it replaced, which earlier backups need.
+func FormerKeyFile(dir string, rotated time.Time) string {
+	return filepath.Join(dir, MasterKeyFile+".until-"+rotated.UTC().Format("20060102T150405.000Z"))
 }
 
 // RetireMasterKey shuts the former master key out. The options must give the new one, which proves that it has been kept.

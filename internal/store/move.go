@@ -12,6 +12,9 @@ import (
 // Move copies the database in the data folder to the empty one at the URL, and tells copied of each
 // table. It then renames the file, so that a node which lacks the URL cannot go on from the old state.
 func Move(ctx context.Context, o Options, copied func(table string, rows int64)) error {
+	if o.notMoved() != nil {
+		return fmt.Errorf("the database in %s has moved already", o.Dir)
+	}
 	// Opening the file migrates it, and proves the master key.
 	from, err := Open(ctx, Options{Dir: o.Dir, MasterKey: o.MasterKey})
 	if err != nil {
