@@ -1,7 +1,6 @@
 package wearable
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -16,7 +15,7 @@ import (
 
 // Breath is the breathing signal. The zero value needs no training. A sample is a
 // recording's mean spectrum.
-type Breath struct{ model *vector.Model }
+type Breath struct{ learner[Breath] }
 
 var (
 	_ signal.Learner       = Breath{}
@@ -91,28 +90,12 @@ func likeSound(own [][]byte) func(probe []byte) float64 {
 	}
 }
 
-// Learn fits PLDA and the SVM.
-func (Breath) Learn(_ context.Context, people [][]signal.Sample, seed uint64, progress func(float64)) ([]byte, error) {
-	return breath.learn(people, seed, progress)
-}
+func (Breath) method() *method { return breath }
 
 // With returns the signal under a model that Learn fitted.
-func (Breath) With(parameters []byte) (signal.Learner, error) {
-	model, err := vector.DecodeModel(parameters, breath.width)
-	return Breath{model}, err
-}
-
-// Refresh returns the sample, which does not depend on the model.
-func (Breath) Refresh(s signal.Sample) signal.Sample { return s }
-
-// Cohort prepares other people's samples for comparing.
-func (b Breath) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
-	return breath.cohort(b.model, people)
-}
-
-// Compare correlates the probe with the owner's nearest breaths, or asks the model if there is one.
-func (b Breath) Compare(probe signal.Sample, own []signal.Sample, cohort signal.Cohort) (signal.Match, error) {
-	return breath.compare(b.model, probe, own, cohort)
+func (s Breath) With(parameters []byte) (signal.Learner, error) {
+	err := s.load(parameters)
+	return s, err
 }
 
 // Explain says how the breathing compares with the owner's.

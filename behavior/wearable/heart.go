@@ -1,7 +1,6 @@
 package wearable
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -13,7 +12,7 @@ import (
 
 // Heart is the heart-rate signal. The zero value needs no training. A sample is the
 // latest readings, a byte each, in beats a minute.
-type Heart struct{ model *vector.Model }
+type Heart struct{ learner[Heart] }
 
 var (
 	_ signal.Learner = Heart{}
@@ -74,28 +73,12 @@ func (Heart) Pool(earlier, later signal.Sample) signal.Sample {
 // Enough reports whether a sample fills a window.
 func (Heart) Enough(s signal.Sample) bool { return len(bodyOf(s.Data)) >= windowReadings }
 
-// Learn fits PLDA and the SVM.
-func (Heart) Learn(_ context.Context, people [][]signal.Sample, seed uint64, progress func(float64)) ([]byte, error) {
-	return heart.learn(people, seed, progress)
-}
+func (Heart) method() *method { return heart }
 
 // With returns the signal under a model that Learn fitted.
-func (Heart) With(parameters []byte) (signal.Learner, error) {
-	model, err := vector.DecodeModel(parameters, heart.width)
-	return Heart{model}, err
-}
-
-// Refresh returns the sample, which does not depend on the model.
-func (Heart) Refresh(s signal.Sample) signal.Sample { return s }
-
-// Cohort prepares other people's samples for comparing.
-func (h Heart) Cohort(people [][]signal.Sample) (signal.Cohort, error) {
-	return heart.cohort(h.model, people)
-}
-
-// Compare measures how usual the probe's readings are for the owner, against any cohort, beside PLDA and the SVM.
-func (h Heart) Compare(probe signal.Sample, own []signal.Sample, cohort signal.Cohort) (signal.Match, error) {
-	return heart.compare(h.model, probe, own, cohort)
+func (s Heart) With(parameters []byte) (signal.Learner, error) {
+	err := s.load(parameters)
+	return s, err
 }
 
 // Explain says how the heart rate compares with the owner's.

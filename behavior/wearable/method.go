@@ -75,47 +75,6 @@ func (m *method) groups(people [][]signal.Sample) ([][]vector.Vector, error) {
 	return groups, nil
 }
 
-func (m *method) learn(people [][]signal.Sample, seed uint64, progress func(float64)) ([]byte, error) {
-	groups, err := m.groups(people)
-	if err != nil {
-		return nil, err
-	}
-	model, err := vector.Learn(m.recipe, groups, seed)
-	if err != nil {
-		return nil, err
-	}
-	progress(1)
-	return model.Encode()
-}
-
-func (m *method) cohort(model *vector.Model, people [][]signal.Sample) (signal.Cohort, error) {
-	bodies, err := m.bodies(slices.Concat(people...))
-	if err != nil || model == nil || len(bodies) < 2 {
-		return nil, err
-	}
-	return &cohort{bodies, model.Cohort([][]vector.Vector{m.vectors(bodies)})}, nil
-}
-
-// compare gives the number of the owner's samples as the Detail.
-func (m *method) compare(model *vector.Model, probe signal.Sample, own []signal.Sample, others signal.Cohort) (signal.Match, error) {
-	if len(own) == 0 {
-		return signal.Match{}, errors.New("there is no sample to compare with")
-	}
-	bodies, err := m.bodies(append([]signal.Sample{probe}, own...))
-	if err != nil {
-		return signal.Match{}, err
-	}
-	match, simple := signal.Match{Kind: probe.Kind, Detail: len(own)}, m.simple(bodies[1:])
-	c, _ := others.(*cohort)
-	if model == nil || c == nil {
-		match.Scale, match.Features = simpleScale, []float64{simple(bodies[0])}
-		return match, nil
-	}
-	scores, err := model.Compare(m.measure(bodies[0]), m.vectors(bodies[1:]), c.prepared)
-	match.Scale, match.Features = learntScale, m.learnt(scores, func() float64 { return c.standing(simple, bodies[0]) })
-	return match, err
-}
-
 func (c *cohort) standing(simple func([]byte) float64, probe []byte) float64 {
 	// leastDeviation keeps an owner who is unlike everyone from having huge scores.
 	const leastDeviation = 0.1
