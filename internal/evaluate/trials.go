@@ -91,6 +91,15 @@ type Results struct {
 // judge decides a probe against one person. A thief's trial also draws on one of the owner's probes.
 type judge func(s Scenario, probe, owners login) fusion.Decision
 
+// TrialsIfAny is Trials, except that an empty source gives results with nobody in them.
+func TrialsIfAny(ctx context.Context, engine *scoring.Engine, source capture.Source, p Protocol) (*Results, error) {
+	results, err := Trials(ctx, engine, source, p)
+	if errors.Is(err, capture.ErrEmpty) {
+		return &Results{}, nil
+	}
+	return results, err
+}
+
 // Trials enrols each person of the source, and tries their own later logins and other people's against them.
 func Trials(ctx context.Context, engine *scoring.Engine, source capture.Source, p Protocol) (*Results, error) {
 	if p.Enrol < 1 || p.Probes < 1 || p.Rivals < 0 {

@@ -216,18 +216,11 @@ func (r *Registry) audit(tx *store.Tx, action, subject string) error {
 // compare tries both engines on the people whom fitting leaves out, and refuses a candidate that is worse.
 func (r *Registry) compare(ctx context.Context, current, candidate *scoring.Engine, c *Change) error {
 	logins := history.Logins{Store: r.Store, Tenant: r.Tenant, Keep: capture.Reserved}
-	trials := func(engine *scoring.Engine) (*evaluate.Results, error) {
-		results, err := evaluate.Trials(ctx, engine, logins, r.Protocol)
-		if errors.Is(err, capture.ErrEmpty) {
-			return &evaluate.Results{}, nil
-		}
-		return results, err
-	}
-	before, err := trials(current)
+	before, err := evaluate.TrialsIfAny(ctx, current, logins, r.Protocol)
 	if err != nil {
 		return err
 	}
-	after, err := trials(candidate)
+	after, err := evaluate.TrialsIfAny(ctx, candidate, logins, r.Protocol)
 	if err != nil {
 		return err
 	}

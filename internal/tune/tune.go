@@ -96,11 +96,7 @@ func (j Job) trials(ctx context.Context, m *model.Model, keep func(subject strin
 	if err != nil {
 		return nil, err
 	}
-	results, err := evaluate.Trials(ctx, engine, j.Logins(keep), j.Protocol)
-	if errors.Is(err, capture.ErrEmpty) {
-		return &evaluate.Results{}, nil
-	}
-	return results, err
+	return evaluate.TrialsIfAny(ctx, engine, j.Logins(keep), j.Protocol)
 }
 
 // weighs picks a quarter of the users who are not reserved. Signals are weighed against
