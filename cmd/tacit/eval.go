@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/tacit/tacit/fusion"
 	"github.com/tacit/tacit/internal/capture"
 	"github.com/tacit/tacit/internal/evaluate"
 	"github.com/tacit/tacit/internal/history"
@@ -76,7 +77,11 @@ func (c *evalCommand) output(path string, write func(io.Writer) error) error {
 }
 
 func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err error) {
-	base := model.Shipped()
+	settings, err := c.load()
+	if err != nil {
+		return nil, err
+	}
+	policy, base := settings.For(c.Tenant).Policy.Policy, model.Shipped()
 	if c.Scratch {
 		base = &model.Model{}
 	} else if c.Model != "" {
@@ -86,12 +91,12 @@ func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err
 	}
 	if c.Captures != "" {
 		file := capture.Watched{File: capture.File(c.Captures), Progress: c.meter.of("reading")}
-		if found, err = c.measure(ctx, base, capture.Labelled(file, c.Only)); err == nil && c.Model != "" {
+		if found, err = c.measure(ctx, policy, base, capture.Labelled(file, c.Only)); err == nil && c.Model != "" {
 			found.Note("If the model was fitted to these people, the figures flatter it.")
 		}
 		return found, err
 	}
-	err = c.withLogins(ctx, &c.meter, func(logins history.Logins) (err error) {
+	err = c.withLogins(ctx, settings, &c.meter, func(logins history.Logins) (err error) {
 		var live string
 		if c.Model == "" && !c.Scratch && !c.Fit {
 			var own *model.Model
@@ -106,7 +111,7 @@ func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err
 			}
 			logins.Keep = capture.Reserved
 		}
-		if found, err = c.measure(ctx, base, logins); errors.Is(err, capture.ErrEmpty) && logins.Keep != nil {
+		if found, err = c.measure(ctx, policy, base, logins); errors.Is(err, capture.ErrEmpty) && logins.Keep != nil {
 			return errors.New("the model can be measured only on the fifth of users that fitting leaves out, and none of them has a login yet; --fit measures on everyone")
 		} else if err != nil {
 			return err
@@ -121,14 +126,10 @@ func (c *evalCommand) evaluate(ctx context.Context) (found *evaluate.Report, err
 	return found, err
 }
 
-func (c *evalCommand) measure(ctx context.Context, base *model.Model, source capture.Source) (*evaluate.Report, error) {
-	settings, err := c.load()
-	if err != nil {
-		return nil, err
-	}
+func (c *evalCommand) measure(ctx context.Context, policy fusion.Policy, base *model.Model, source capture.Source) (*evaluate.Report, error) {
 	protocol := evaluate.Protocol{
 		Enrol: c.Enrol, Probes: c.Probes, Rivals: c.Rivals, AnySession: c.AnySession, Shuffle: c.Shuffle, Seed: c.Seed,
-		Policy: settings.For(c.Tenant).Policy.Policy, Progress: c.meter.of("scoring"),
+		Policy: policy, Progress: c.meter.of("scoring"),
 	}
 	if recipe, err := published.New(c.Signal); err == nil { // it has only some of the signals
 		protocol.Published = &recipe

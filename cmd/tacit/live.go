@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/history"
 	"github.com/tacit/tacit/internal/store"
 )
@@ -34,17 +35,13 @@ func (f liveFlags) check(command string, hasFile bool, only map[string]string) e
 }
 
 // withLogins opens the tenant's logins for the length of one command.
-func (f liveFlags) withLogins(ctx context.Context, m *meter, use func(history.Logins) error) error {
+func (f liveFlags) withLogins(ctx context.Context, settings *config.Config, m *meter, use func(history.Logins) error) error {
 	return f.with(ctx, false, func(db *store.Store) error {
 		tenant, err := findTenant(ctx, db, f.Tenant)
 		if err != nil {
 			return err
 		}
-		settings, err := loadConfig(f.Config, func(string) {}) // whoever uses the settings prints their warnings
-		if err == nil {
-			err = warnOfUnknownTenants(ctx, settings, db, plainLog)
-		}
-		if err != nil {
+		if err := warnOfUnknownTenants(ctx, settings, db, plainLog); err != nil {
 			return err
 		}
 		return use(history.Logins{Store: db, Tenant: tenant, MostPeople: f.People, Progress: m.of("reading")})

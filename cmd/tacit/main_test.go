@@ -3,10 +3,11 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tacit/tacit/internal/capture/capturetest"
 )
 
 func TestMain(m *testing.M) {
@@ -16,10 +17,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs the command-line transcripts in testdata. One that needs real
 // recordings finds them in $CORPORA, under the condition [corpora].
 func TestScripts(t *testing.T) {
-	corpora, err := filepath.Abs("../../../shared/corpora")
-	if err != nil {
-		t.Fatal(err)
-	}
+	corpora := capturetest.Dir()
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,

@@ -77,7 +77,7 @@ func (c *trainCommand) fromLogins(ctx context.Context, job tune.Job) (fitted *mo
 	}
 	job.Protocol = evaluate.DefaultProtocol()
 	job.Protocol.Seed, job.Protocol.Policy, job.Protocol.Progress = c.Seed, settings.For(c.Tenant).Policy.Policy, c.meter.of("scoring")
-	err = c.withLogins(ctx, &c.meter, func(logins history.Logins) error {
+	err = c.withLogins(ctx, settings, &c.meter, func(logins history.Logins) error {
 		job.Mark, job.Logins = logins.Tenant.ModelMark(), logins.Of
 		if fitted, err = c.told(job.Fit(ctx)); err != nil {
 			return err

@@ -13,15 +13,20 @@ import (
 	"github.com/tacit/tacit/internal/capture"
 )
 
+// Dir returns the folder that holds a folder for each corpus. It may not exist.
+func Dir() string {
+	_, here, _, _ := runtime.Caller(0)
+	root := filepath.Join(filepath.Dir(here), "..", "..", "..")
+	return filepath.Join(root, "..", "shared", "corpora")
+}
+
 // Path returns where a corpus's captures are, or skips the test if they are missing.
 func Path(tb testing.TB, name string) string {
 	tb.Helper()
 	if testing.Short() {
 		tb.Skip("real recordings take long")
 	}
-	_, here, _, _ := runtime.Caller(0)
-	root := filepath.Join(filepath.Dir(here), "..", "..", "..")
-	path := filepath.Join(root, "..", "shared", "corpora", name, "captures.jsonl.gz")
+	path := filepath.Join(Dir(), name, "captures.jsonl.gz")
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		tb.Skipf("the corpus %s is missing", name)
 	}
