@@ -28,6 +28,7 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context) (err error) {
+	tuneCollector(c.MaxUploadMiB)
 	log := c.log()
 	options := login.Options{Log: log}
 	if options.Config, err = loadConfig(c.Config, func(warning string) { log.Warn(warning) }); err != nil {

@@ -70,6 +70,8 @@ type Tx interface {
 	// Queue runs a statement by the next Flush or Commit, so that many can share a round trip.
 	Queue(Statement) error
 	Flush() error
+	// Undisturbed reports, in a Write, whether it is sure that no other process or writer has committed since it was last asked.
+	Undisturbed() bool
 	Commit() error
 	Rollback()
 }

@@ -95,6 +95,8 @@ func postgresArgs(args []any) []any {
 	return args
 }
 
+func (*postgresTx) Undisturbed() bool { return false }
+
 func (tx *postgresTx) Flush() error {
 	if tx.batch.Len() == 0 {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -21,6 +22,10 @@ type SQLite struct {
 	// upkeep is for work outside transactions.
 	upkeep          *sql.DB
 	readers, writer chan *sqliteConn
+	// wrote wakes the checkpointer, which it last did when looked says.
+	wrote        chan struct{}
+	looked       time.Time
+	checkpointer sync.WaitGroup
 }
 
 // OpenSQLite opens the file at a path. If there is none, it calls create, and makes one unless that fails.
@@ -33,10 +38,11 @@ func OpenSQLite(ctx context.Context, path string, create func() error) (*SQLite,
 			return nil, err
 		}
 	}
-	db := &SQLite{path: path, readers: make(chan *sqliteConn, Readers()), writer: make(chan *sqliteConn, 1)}
+	db := &SQLite{path: path, readers: make(chan *sqliteConn, Readers()), writer: make(chan *sqliteConn, 1), wrote: make(chan struct{})}
 	if err := db.open(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", db, err), db.Close())
 	}
+	db.checkpointer.Go(db.checkpoints)
 	return db, nil
 }
 
@@ -66,7 +72,7 @@ func sqliteSource(path string, wait time.Duration, pragmas ...string) (string, e
 	settings := url.Values{"_txlock": {"immediate"}, "_pragma": append([]string{
 		fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds()), "journal_mode(WAL)", "synchronous(FULL)",
 		"secure_delete(FAST)", // an erased user's key is overwritten, not merely unlinked
-		"wal_autocheckpoint(4000)", "journal_size_limit(33554432)",
+		fmt.Sprintf("wal_autocheckpoint(%d)", longestLog), "journal_size_limit(67108864)",
 	}, pragmas...)}
 	return uri + "?" + settings.Encode(), err
 }
@@ -119,6 +125,9 @@ func (db *SQLite) Begin(ctx context.Context, mode Mode) (Tx, error) {
 			return nil, ctx.Err()
 		}
 	}
+	if mode == Write {
+		db.noteWrite()
+	}
 	if c.begun = mode != Glance; c.begun {
 		if err := c.Queue(Statement{SQL: begin}); err != nil {
 			c.Rollback()
@@ -136,6 +145,8 @@ func (db *SQLite) Scrub(ctx context.Context) error {
 
 // Close closes the connections, none of which may be in use.
 func (db *SQLite) Close() (err error) {
+	close(db.wrote)
+	db.checkpointer.Wait()
 	for _, pool := range []chan *sqliteConn{db.readers, db.writer} {
 		for len(pool) > 0 {
 			err = errors.Join(err, (<-pool).close())

@@ -18,6 +18,8 @@ type sqliteConn struct {
 	prepared map[string]sqliteStatement
 	args     []driver.NamedValue
 	begun    bool
+	// version is SQLite's data_version when Undisturbed last asked.
+	version any
 }
 
 type sqliteStatement interface {
@@ -92,6 +94,12 @@ func query(statement sqliteStatement, args []driver.NamedValue, take func(Row)) 
 		}
 		take(row)
 	}
+}
+
+func (c *sqliteConn) Undisturbed() bool {
+	before := c.version
+	err := c.run(Statement{SQL: "PRAGMA data_version", Row: func(row Row) { c.version = row[0] }})
+	return err == nil && c.version == before
 }
 
 func (*sqliteConn) Flush() error { return nil }

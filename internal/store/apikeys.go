@@ -40,19 +40,37 @@ func (s *Store) CreateKey(ctx context.Context, tenant string, twilio bool, now t
 func (tx *Tx) createKey(t *Tenant, twilio bool, now time.Time) (string, error) {
 	id := ("tacit" + strings.ToLower(rand.Text()))[:keyIDLength]
 	key := id + rand.Text()
-	hash := sha256.Sum256([]byte(key))
 	return key, tx.exec(`INSERT INTO api_keys (hash, id, tenant_id, twilio, created_at) VALUES (?, ?, ?, ?, ?)`,
-		hash[:], id, t.ID, twilio, millis(now))
+		tokenHash(key), id, t.ID, twilio, millis(now))
+}
+
+// keyMemory is how long a node goes on trusting a key that it has looked up. Ending a key takes as long.
+const keyMemory = 100 * time.Millisecond
+
+type rememberedKey struct {
+	APIKey
+	asked time.Time
 }
 
 // Authenticate returns the description of a key that works now, or ErrNotFound.
-func (s *Store) Authenticate(ctx context.Context, key string, now time.Time) (found APIKey, err error) {
+func (s *Store) Authenticate(ctx context.Context, key string, now time.Time) (APIKey, error) {
 	hash := sha256.Sum256([]byte(key))
-	err = s.borrow(ctx, func(tx *Tx) error {
-		found, err = first(tx.apiKeys(`hash = ? AND (ends_at IS NULL OR ends_at > ?)`, hash[:], millis(now)))
-		return err
-	})
-	return found, err
+	held, _ := s.apiKeys.Load(hash)
+	found, _ := held.(*rememberedKey)
+	if found == nil || time.Since(found.asked) >= keyMemory {
+		found = &rememberedKey{asked: time.Now()}
+		if err := s.borrow(ctx, func(tx *Tx) (err error) {
+			found.APIKey, err = first(tx.apiKeys(`hash = ?`, tokenHash(key)))
+			return err
+		}); err != nil {
+			return APIKey{}, err
+		}
+		s.apiKeys.Store(hash, found)
+	}
+	if !found.Ends.IsZero() && !now.Before(found.Ends) {
+		return APIKey{}, ErrNotFound
+	}
+	return found.APIKey, nil
 }
 
 type keyRow struct {
@@ -84,6 +102,7 @@ func (s *Store) APIKeys(ctx context.Context) (keys []APIKey, err error) {
 
 // RevokeKey ends a key now. It returns ErrNotFound if there is no key with that id.
 func (s *Store) RevokeKey(ctx context.Context, id string, now time.Time) error {
+	defer time.Sleep(keyMemory)
 	return s.Write(ctx, func(tx *Tx) error {
 		_, err := tx.endKey(id, now)
 		return err
@@ -92,6 +111,7 @@ func (s *Store) RevokeKey(ctx context.Context, id string, now time.Time) error {
 
 // RotateKey returns a new key with the rights of an old one, which it ends after a grace period.
 func (s *Store) RotateKey(ctx context.Context, id string, now time.Time, grace time.Duration) (key string, err error) {
+	defer time.Sleep(keyMemory)
 	err = s.Write(ctx, func(tx *Tx) error {
 		old, err := tx.endKey(id, now.Add(grace))
 		if err == nil && !old.Ends.IsZero() {

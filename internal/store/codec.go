@@ -18,6 +18,15 @@ var encoder = func() cbor.EncMode {
 	return mode
 }()
 
+// decoder reads back whatever text was stored, even if it is not UTF-8.
+var decoder = func() cbor.DecMode {
+	mode, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid}.DecMode()
+	if err != nil {
+		panic(err)
+	}
+	return mode
+}()
+
 // encode panics on a type that CBOR cannot hold, which is a fault in this package.
 func encode(record any) []byte {
 	data, err := encoder.Marshal(record)
@@ -32,7 +41,7 @@ func decode(data []byte, record any) error {
 	if data == nil {
 		return nil
 	}
-	if err := cbor.Unmarshal(data, record); err != nil {
+	if err := decoder.Unmarshal(data, record); err != nil {
 		return fmt.Errorf("reading a stored %T: %w", record, err)
 	}
 	return nil

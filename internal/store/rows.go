@@ -11,6 +11,7 @@ import (
 
 // A login reads and writes a few rows whole, by their keys. A transaction caches those, so that
 // they can be fetched for many logins at once, and writes only the columns that changed, once.
+// A writer that has the database to itself keeps them from one transaction to the next.
 
 // table describes a table whose rows are cached.
 type table struct {
@@ -102,6 +103,20 @@ type rowCache [mostCachedTables]struct {
 	rows map[key]*cachedRow
 	// dirty is in the order of first change.
 	dirty []*cachedRow
+}
+
+// keptRows bounds what a table's cache takes on to the next transaction. It spans some
+// seconds of a busy node's logins, so that a check finds what its start wrote.
+const keptRows = 2048
+
+// trimmed returns what is worth keeping. A profile is large, and not read again soon.
+func (c *rowCache) trimmed() rowCache {
+	for i := range c {
+		if len(c[i].rows) > keptRows || i == profileRows.index {
+			clear(c[i].rows)
+		}
+	}
+	return *c
 }
 
 // remember notes how the database has a row.

@@ -46,6 +46,7 @@ type Store struct {
 	db      database.DB
 	keys    Keyring
 	tenants sync.Map // id to *Tenant; a tenant never changes
+	apiKeys sync.Map // a key's hash to *rememberedKey
 	// browsing holds a token for each Browse under way.
 	browsing chan struct{}
 	writers  *writers

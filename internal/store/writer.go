@@ -49,14 +49,34 @@ func startWriters(s *Store) *writers {
 		count = database.Writers()
 	}
 	for range count {
-		w.running.Go(func() {
-			batch := make([]*job, 0, largestBatch)
-			for first := range w.jobs {
-				w.commit(w.gather(batch[:0], first))
-			}
-		})
+		w.running.Go((&writer{writers: w}).run)
 	}
 	return w
+}
+
+// writer is one of the writers.
+type writer struct {
+	*writers
+	// rows is what its last transaction left in the cache.
+	rows rowCache
+}
+
+// busyGap is the least time between commits under load. Each costs as much CPU as a login, however few changes share it.
+const busyGap = 2 * time.Millisecond
+
+func (w *writer) run() {
+	batch := make([]*job, 0, largestBatch)
+	var next time.Time
+	for first := range w.jobs {
+		if len(w.jobs) < largestBatch {
+			time.Sleep(time.Until(next))
+		}
+		if batch = w.gather(batch[:0], first); len(batch) > 2 {
+			next = time.Now().Add(busyGap)
+		}
+		w.commit(batch)
+		clear(batch)
+	}
 }
 
 // gather makes a batch of the jobs that are waiting.
@@ -122,7 +142,7 @@ func (w *writers) stop() {
 
 // commit needs no savepoints. A change that fails before it writes, as refusals
 // do, leaves nothing to undo; one that fails later costs the others a second run.
-func (w *writers) commit(batch []*job) {
+func (w *writer) commit(batch []*job) {
 	for len(batch) > 0 {
 		switch spoilt, err := w.try(batch); {
 		case errors.Is(err, errStrayed):
@@ -144,12 +164,16 @@ func (w *writers) commit(batch []*job) {
 }
 
 // try commits a batch, unless the database fails or one of the jobs spoils it. It returns that job's index, or -1.
-func (w *writers) try(batch []*job) (spoilt int, err error) {
+func (w *writer) try(batch []*job) (spoilt int, err error) {
 	conn, err := w.store.db.Begin(context.Background(), database.Write)
 	if err != nil {
 		return -1, err
 	}
 	tx := &Tx{store: w.store, conn: conn, tallied: tallies{}}
+	if conn.Undisturbed() {
+		tx.rows = w.rows
+	}
+	w.rows = rowCache{}
 	if spoilt = -1; tx.lockFor(batch) == nil {
 		spoilt = slices.IndexFunc(batch, tx.spoiltBy)
 	}
@@ -158,7 +182,10 @@ func (w *writers) try(batch []*job) (spoilt int, err error) {
 			tx.writeBack(t)
 		}
 		if tx.logTallies(); tx.broken == nil {
-			return -1, conn.Commit()
+			if err = conn.Commit(); err == nil {
+				w.rows = tx.rows.trimmed()
+			}
+			return -1, err
 		}
 	}
 	conn.Rollback()
