@@ -31,7 +31,7 @@ type commands struct {
 	AfterRestore  afterRestoreCommand  `cmd:"" help:"End the codes and sessions in a database that was restored by other means."`
 	Doctor        doctorCommand        `cmd:"" help:"Check what serve would use, with the same flags, and change nothing."`
 	Move          moveCommand          `cmd:"" help:"Move a SQLite installation to PostgreSQL."`
-	Train         trainCommand         `cmd:"" help:"Fit a population model to a capture file."`
+	Train         trainCommand         `cmd:"" help:"Fit a model to capture files, or to a tenant's own logins."`
 	Eval          evalCommand          `cmd:"" help:"Measure accuracy on a capture file, or on a tenant's own logins."`
 	Model         modelCommand         `cmd:"" help:"Manage a tenant's models: shadow, promote and roll back."`
 	Score         scoreCommand         `cmd:"" help:"Score probes against enrolled subjects, offline."`
