@@ -48,25 +48,15 @@ func Parse(text string) (Number, error) {
 	if national, ok := strings.CutPrefix(digits, "521"); ok && len(national) == 10 {
 		digits = "52" + national
 	}
-	parsed, err := phonenumbers.Parse("+"+digits, phonenumbers.UNKNOWN_REGION)
-	if err != nil {
-		return Number{}, errInvalid()
-	}
-	switch phonenumbers.GetNumberType(parsed) {
-	case phonenumbers.MOBILE, phonenumbers.FIXED_LINE_OR_MOBILE:
-		return Number{
-			E164:   phonenumbers.Format(parsed, phonenumbers.E164),
-			Region: phonenumbers.GetRegionCodeForNumber(parsed),
-		}, nil
-	case phonenumbers.UNKNOWN:
-		return Number{}, errInvalid()
+	code, national := split(digits)
+	switch region, reached := classify(code, national); reached {
+	case mobileLine:
+		return Number{E164: "+" + code + national, Region: region}, nil
+	case noLine:
+		return Number{}, refusal.New(refusal.InvalidPhone, "phone is not a valid number in its country; check for a missing or extra digit")
 	default:
 		return Number{}, refusal.New(refusal.NotMobile, "phone is not a mobile number, so it cannot take an SMS")
 	}
-}
-
-func errInvalid() error {
-	return refusal.New(refusal.InvalidPhone, "phone is not a valid number in its country; check for a missing or extra digit")
 }
 
 // Countries is the set of regions that may be sent an SMS. It is by region, not
