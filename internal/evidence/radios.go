@@ -63,6 +63,9 @@ func (b *Beacon) validate() error {
 // canonicalMAC spells a six-byte address in lower case with colons. It restores
 // the leading zeros that iOS leaves out of a BSSID.
 func canonicalMAC(address string) (string, bool) {
+	if isCanonical(address) {
+		return address, true
+	}
 	if len(address) < len(withheldAddress) && strings.Count(address, ":") == 5 {
 		octets := strings.Split(address, ":")
 		for i, octet := range octets {
@@ -74,6 +77,15 @@ func canonicalMAC(address string) (string, bool) {
 	}
 	mac, err := net.ParseMAC(address)
 	return mac.String(), err == nil && len(mac) == 6
+}
+
+func isCanonical(address string) bool {
+	for i, c := range []byte(address) {
+		if hex := c >= '0' && c <= '9' || c >= 'a' && c <= 'f'; i%3 == 2 && c != ':' || i%3 != 2 && !hex {
+			return false
+		}
+	}
+	return len(address) == len(withheldAddress)
 }
 
 type radio struct {

@@ -2,8 +2,6 @@ package evidence
 
 import (
 	"bytes"
-	"encoding/binary"
-	"errors"
 	"math"
 	"strconv"
 
@@ -45,12 +43,12 @@ func readNumbers[T float32 | float64](dec *jsontext.Decoder) ([]T, error) {
 		return []T{}, nil
 	}
 	numbers := make([]T, 0, bytes.Count(body, []byte{','})+1)
-	for text := range bytes.SplitSeq(body, []byte{','}) {
-		n, ok := parseNumber(text)
+	for len(body) > 0 {
+		n, rest, ok := cutNumber(body)
 		if !ok || math.IsInf(float64(T(n)), 0) {
 			return nil, &input.Error{Field: input.Index("", len(numbers)), Problem: "must be a finite number", Malformed: true}
 		}
-		numbers = append(numbers, T(n))
+		numbers, body = append(numbers, T(n)), rest
 	}
 	return numbers, nil
 }
@@ -58,65 +56,32 @@ func readNumbers[T float32 | float64](dec *jsontext.Decoder) ([]T, error) {
 // exactDigits is how many decimal digits a float64 always holds exactly.
 const exactDigits = 15
 
-// parseNumber reads one element of a well-formed JSON array. A short decimal,
-// as sensors give, is an exact integer over an exact power of ten, so one
-// division rounds it just as strconv would, in a third of the time.
-func parseNumber(text []byte) (float64, bool) {
-	var (
-		whole   int64
-		divisor = 1.0
-		pointAt = len(text) - 1
-		short   = len(text) <= exactDigits
-	)
-	for i := 0; short && i < len(text); i++ {
-		switch c := text[i]; {
-		case c >= '0' && c <= '9':
-			whole = 10*whole + int64(c-'0')
-		case c == '.':
-			pointAt = i
-		case c == '-':
-			divisor = -1
-		default:
-			short = false
-		}
+// cutNumber reads the first of a well-formed JSON array's elements. A short
+// decimal, as sensors give, is an exact integer over an exact power of ten, so
+// one division rounds it just as strconv would, in a third of the time.
+func cutNumber(elements []byte) (n float64, rest []byte, ok bool) {
+	negative := 0
+	if elements[0] == '-' {
+		negative = 1
 	}
-	if short {
-		return float64(whole) / (divisor * math.Pow10(len(text)-1-pointAt)), true
+	whole, end := addDigits(0, elements, negative)
+	decimals := 0
+	if point := end; point < len(elements) && elements[point] == '.' {
+		whole, end = addDigits(whole, elements, point+1)
+		decimals = end - point - 1
 	}
+	if end <= exactDigits && (end == len(elements) || elements[end] == ',') {
+		return float64(whole) / (float64(1-2*negative) * math.Pow10(decimals)), elements[min(end+1, len(elements)):], true
+	}
+	text, rest, _ := bytes.Cut(elements, []byte{','})
 	n, err := strconv.ParseFloat(string(bytes.TrimSpace(text)), 64)
-	return n, err == nil
+	return n, rest, err == nil
 }
 
-var errSeriesLength = errors.New("stored series is cut short")
-
-// MarshalBinary packs the series as little-endian IEEE 754 numbers, for storage.
-func (t Times) MarshalBinary() ([]byte, error) {
-	return binary.Append(nil, binary.LittleEndian, []float64(t))
-}
-
-// MarshalBinary packs the series as little-endian IEEE 754 numbers, for storage.
-func (v Values) MarshalBinary() ([]byte, error) {
-	return binary.Append(nil, binary.LittleEndian, []float32(v))
-}
-
-// UnmarshalBinary reverses MarshalBinary.
-func (t *Times) UnmarshalBinary(data []byte) (err error) {
-	*t, err = unpack[float64](data)
-	return err
-}
-
-// UnmarshalBinary reverses MarshalBinary.
-func (v *Values) UnmarshalBinary(data []byte) (err error) {
-	*v, err = unpack[float32](data)
-	return err
-}
-
-func unpack[T float32 | float64](data []byte) ([]T, error) {
-	size := binary.Size(T(0))
-	if len(data)%size != 0 {
-		return nil, errSeriesLength
+// addDigits extends a number by the digits that start at text[i], and says where they end.
+func addDigits(whole int64, text []byte, i int) (_ int64, end int) {
+	for ; i < len(text) && text[i]-'0' <= 9; i++ {
+		whole = 10*whole + int64(text[i]-'0')
 	}
-	numbers := make([]T, len(data)/size)
-	_, err := binary.Decode(data, binary.LittleEndian, numbers)
-	return numbers, err
+	return whole, i
 }
