@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tacit/tacit/behavior/motion"
-	"github.com/tacit/tacit/internal/evidence"
 )
 
 // fingerprint is the jerk, the slope of the accelerometer, over the busiest
@@ -47,19 +46,6 @@ const (
 	noiseGain = 0.024
 	noiseUnit = 1.0 / 4000
 )
-
-// Fingerprint returns the fine detail of each pickup that Extract finds.
-func (Signal) Fingerprint(e *evidence.Evidence) [][]byte {
-	var prints [][]byte
-	for take, source := range recordings(e) {
-		if l, _ := locate(take, source); l != nil {
-			if f := l.fingerprint(); f != nil {
-				prints = append(prints, f[:])
-			}
-		}
-	}
-	return prints
-}
 
 func (l *lift) fingerprint() *fingerprint {
 	smooth := l.accel.Smooth(printRadius).Smooth(motion.SmoothRadius)

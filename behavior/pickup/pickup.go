@@ -54,6 +54,7 @@ var (
 	_ signal.Learner       = Signal{}
 	_ signal.Bordered      = Signal{}
 	_ signal.Fingerprinter = Signal{}
+	_ signal.OnePass       = Signal{}
 )
 
 // Traits returns the signal's constants.
@@ -71,23 +72,40 @@ func (Signal) Traits() signal.Traits {
 
 // Extract returns a template for each take and source that has a pickup. Its kind
 // is the source, the capture mode and the placement, as in "phone/natural/table".
-func (Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
-	var samples []signal.Sample
-	absence := noMotion
+func (g Signal) Extract(e *evidence.Evidence) ([]signal.Sample, signal.Absence) {
+	samples, absence, _ := g.ExtractAndFingerprint(e)
+	return samples, absence
+}
+
+// Fingerprint returns the fine detail of each pickup that Extract finds.
+func (g Signal) Fingerprint(e *evidence.Evidence) [][]byte {
+	_, _, prints := g.ExtractAndFingerprint(e)
+	return prints
+}
+
+// ExtractAndFingerprint locates each pickup once, for its template and its fingerprint.
+func (Signal) ExtractAndFingerprint(e *evidence.Evidence) (samples []signal.Sample, absence signal.Absence, prints [][]byte) {
+	absence = noMotion
 	for take, source := range recordings(e) {
-		if l, why := locate(take, source); l != nil {
-			samples = append(samples, signal.Sample{
-				Kind: string(source) + "/" + string(e.Mode()) + "/" + string(l.placement(source)),
-				Data: l.encode(), Motion: l.span(source),
-			})
-		} else if absence == noMotion {
-			absence = why
+		l, why := locate(take, source)
+		if l == nil {
+			if absence == noMotion {
+				absence = why
+			}
+			continue
+		}
+		samples = append(samples, signal.Sample{
+			Kind: string(source) + "/" + string(e.Mode()) + "/" + string(l.placement(source)),
+			Data: l.encode(), Motion: l.span(source),
+		})
+		if f := l.fingerprint(); f != nil {
+			prints = append(prints, f[:])
 		}
 	}
 	if len(samples) > 0 {
-		return samples, signal.Absence{}
+		absence = signal.Absence{}
 	}
-	return nil, absence
+	return samples, absence, prints
 }
 
 // Neighbours reports whether two templates of one source and mode start from

@@ -284,10 +284,9 @@ func BenchmarkLogin(b *testing.B) {
 		name string
 		run  func()
 	}{
-		{"whole", func() { s.Fingerprint(e); _, _ = s.Compare(sampleOf(b, e), own, cohort) }},
+		{"whole", func() { _, _ = s.Compare(sampleOf(b, e), own, cohort) }},
 		{"extract", func() { s.Extract(e) }},
 		{"extract_60s_200Hz", func() { s.Extract(long) }},
-		{"fingerprint", func() { s.Fingerprint(e) }},
 		{"compare", func() { _, _ = s.Compare(probe, own, cohort) }},
 		{"compare_learnt", func() { _, _ = s.Compare(probe, own, learnt) }},
 		{"replays", func() { s.Replays(fresh, stored) }},

@@ -38,6 +38,8 @@ func (o *Observation) Assess(p *Profile, policy fusion.Policy) *Assessment {
 	v := &view{user: user, device: user.of(o.device.ID), supply: o.supply}
 	v.habits = v.device.recent().habits()
 	c := fusion.Case{Profile: e.state(p, user, o.device.ID), ModelVersion: e.version}
+	const unlisted = 3 // device, travel and trust
+	c.Findings = make([]fusion.Finding, 0, len(e.scorers)+unlisted+len(o.findings))
 	add := func(f fusion.Finding, gates []fusion.Gate) {
 		c.Findings, c.Gates = append(c.Findings, f), append(c.Gates, gates...)
 	}

@@ -40,7 +40,7 @@ func (s *story) lifted() Login {
 }
 
 // afterLogins returns a story with the real signals, a cohort of 64 and a profile.
-func afterLogins(b *testing.B, logins int) *story {
+func afterLogins(b testing.TB, logins int) *story {
 	s := newStory(b)
 	cohorts := map[string][][][]byte{}
 	for range 64 {

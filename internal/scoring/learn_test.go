@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tacit/tacit/fusion"
+	"github.com/tacit/tacit/internal/evidence"
 	_ "github.com/tacit/tacit/internal/testbed/seeded"
 )
 
@@ -146,6 +147,31 @@ func TestAProfileIsBounded(t *testing.T) {
 		if size := len(s.stored()); size > 32_000 {
 			t.Fatalf("after %d logins the profile takes %d bytes", i+1, size)
 		}
+	}
+}
+
+func TestAFullProfileOfPickupsAndPlacesIsBounded(t *testing.T) {
+	const sealing = 29 // bytes of format, nonce and tag
+	s, largest := afterLogins(t, 16), 0
+	for i := range 150 {
+		l := s.lifted()
+		l.Evidence.WiFi, l.Evidence.Bluetooth = nil, nil
+		for n := range 60 {
+			address, level := fmt.Sprint(i%5, "/", n), float32(-30-n)
+			l.Evidence.WiFi = append(l.Evidence.WiFi, evidence.AccessPoint{BSSID: address, RSSI: level})
+			l.Evidence.Bluetooth = append(l.Evidence.Bluetooth, evidence.Beacon{Address: address, RSSI: level})
+		}
+		if i%4 == 0 {
+			s.engine.Disown(&s.profile, l)
+		} else {
+			s.profile.Enrol(s.engine.Observe(l))
+		}
+		largest = max(largest, len(s.stored())+sealing)
+	}
+	h := s.profile.history()
+	t.Logf("the largest profile took %d bytes", largest)
+	if largest > 32_000 || h.held("pickup") != 16 || h.held("place") != 30 || len(h) != maxLessons {
+		t.Errorf("%d bytes for %d pickups, %d places and %d logins", largest, h.held("pickup"), h.held("place"), len(h))
 	}
 }
 

@@ -84,6 +84,10 @@ func (s *scorer) read(e *evidence.Evidence) (r reading) {
 		return r
 	}
 	defer contain(&r.fault)
+	if both, ok := s.signal.(signal.OnePass); ok {
+		r.samples, r.absence, r.prints = both.ExtractAndFingerprint(e)
+		return r
+	}
 	samples, absence := s.signal.Extract(e)
 	if f, ok := s.signal.(signal.Fingerprinter); ok {
 		r.prints = f.Fingerprint(e)

@@ -133,6 +133,12 @@ type Fingerprinter interface {
 	Replays(probe, stored []byte) bool
 }
 
+// OnePass is a Fingerprinter that finds its samples and fingerprints by the same search.
+type OnePass interface {
+	// ExtractAndFingerprint returns what Extract and Fingerprint would.
+	ExtractAndFingerprint(*evidence.Evidence) ([]Sample, Absence, [][]byte)
+}
+
 // Grouper is a Signal whose samples of one kind fall into groups, such as
 // places. A full profile gives up a sample of its largest group.
 type Grouper interface {
