@@ -15,39 +15,6 @@ import (
 	"github.com/tacit/tacit/otp/sms"
 )
 
-// Outcomes counts decided logins.
-type Outcomes struct{ Approve, StepUp, Deny int }
-
-func (o *Outcomes) add(outcome fusion.Outcome, n int) {
-	switch outcome {
-	case fusion.Approve:
-		o.Approve += n
-	case fusion.StepUp:
-		o.StepUp += n
-	case fusion.Deny:
-		o.Deny += n
-	}
-}
-
-// Total counts them all.
-func (o Outcomes) Total() int { return o.Approve + o.Rejected() }
-
-// Rejected counts those that were not approved.
-func (o Outcomes) Rejected() int { return o.StepUp + o.Deny }
-
-// Ledger counts logins in all, and those with each verdict.
-type Ledger struct{ All, Genuine, Fraud Outcomes }
-
-func (l *Ledger) add(outcome fusion.Outcome, verdict string, n int) {
-	l.All.add(outcome, n)
-	switch store.Verdict(verdict) {
-	case store.Genuine:
-		l.Genuine.add(outcome, n)
-	case store.Fraud:
-		l.Fraud.add(outcome, n)
-	}
-}
-
 // Overview is a tenant's figures over some days.
 type Overview struct {
 	Ledger
@@ -88,35 +55,6 @@ type Signal struct {
 
 // Logins counts the logins that the signal looked at.
 func (s *Signal) Logins() int { return s.Scored + s.Silent }
-
-// calendar is a tenant's daily counts from some day until today, read once for all the figures of a page.
-type calendar struct {
-	daily        map[store.Day]tally.Counts
-	first, today store.Day
-}
-
-// lastDays returns the counts of each of the last days, today included.
-func (s *Service) lastDays(tx *store.Tx, tenant *store.Tenant, days int) (c calendar, err error) {
-	c.today = store.DayOf(s.Now())
-	c.first = c.back(days)
-	c.daily, err = tx.Tallies(tenant, c.first)
-	return c, err
-}
-
-// back returns the first of the last days.
-func (c calendar) back(days int) store.Day { return c.today - store.Day(days-1) }
-
-// sum adds up the days from one and before another.
-func (c calendar) sum(from, until store.Day) tally.Counts {
-	sum := tally.Counts{}
-	for day := from; day < until; day++ {
-		sum.Add(c.daily[day])
-	}
-	return sum
-}
-
-// since adds up the days from one until today.
-func (c calendar) since(from store.Day) tally.Counts { return c.sum(from, c.today+1) }
 
 // Overview returns a tenant's figures for the last days.
 func (s *Service) Overview(ctx context.Context, tenant *store.Tenant, days int) (*Overview, error) {
