@@ -6,8 +6,6 @@ import (
 	"flag"
 	"math/rand/v2"
 	"net/http"
-	"os/exec"
-	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"github.com/tacit/tacit/api/wire"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/testbed"
+	"github.com/tacit/tacit/internal/testbed/process"
 )
 
 var (
@@ -35,10 +34,7 @@ func TestFaults(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds the binary and waits out real timeouts")
 	}
-	binary := filepath.Join(t.TempDir(), "tacit")
-	if out, err := exec.Command("go", "build", "-o", binary, "../../cmd/tacit").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	binary := testbed.Must(process.Build(t.TempDir()))
 	for name, open := range map[string]func(*testing.T) *site{"PostgreSQL": onPostgres, "SQLite": onSQLite} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -1,59 +1,33 @@
 package faulttest
 
 import (
-	"bufio"
 	"bytes"
 	"io"
+	"os"
 	"os/exec"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/tacit/tacit/internal/testbed"
+	"github.com/tacit/tacit/internal/testbed/process"
 )
 
 // node is one `tacit serve`, through all of its lives.
 type node struct {
 	command []string
 	// url is nil while it is dead, when its port may be someone else's.
-	url        atomic.Pointer[string]
-	metricsURL string
-	process    *exec.Cmd
-	ended      chan struct{}
+	url    atomic.Pointer[string]
+	server *process.Server
 	// log may be read only while it is dead. metrics has a scrape from the end of each life.
 	log, metrics bytes.Buffer
 }
 
 // start reports whether the node came to listen.
 func (n *node) start() bool {
-	n.process, n.ended = exec.Command(n.command[0], n.command[1:]...), make(chan struct{})
-	output := testbed.Must(n.process.StderrPipe())
-	n.process.Stdout = n.process.Stderr
-	if err := n.process.Start(); err != nil {
-		panic(err)
+	server, err := process.Start(exec.Command(n.command[0], n.command[1:]...), &n.log)
+	if err == nil {
+		n.server = server
+		n.url.Store(new("http://" + server.Address))
 	}
-	lines := bufio.NewReader(io.TeeReader(output, &n.log))
-	for {
-		line, err := lines.ReadBytes('\n')
-		if err != nil {
-			_ = n.process.Wait()
-			return false
-		}
-		var entry map[string]any
-		_ = json.Unmarshal(line, &entry)
-		switch entry["msg"] {
-		case "serving metrics":
-			n.metricsURL = entry["url"].(string)
-		case "listening":
-			n.url.Store(new("http://" + entry["address"].(string)))
-			go func() {
-				defer close(n.ended)
-				_, _ = io.Copy(io.Discard, lines)
-				_ = n.process.Wait()
-			}()
-			return true
-		}
-	}
+	return err == nil
 }
 
 // kill sends SIGKILL, unless the node is dead.
@@ -61,11 +35,10 @@ func (n *node) kill() {
 	if n.url.Load() == nil {
 		return
 	}
-	if scrape, err := client.Get(n.metricsURL); err == nil {
+	if scrape, err := client.Get(n.server.MetricsURL); err == nil {
 		_, _ = io.Copy(&n.metrics, scrape.Body)
 		_ = scrape.Body.Close()
 	}
 	n.url.Store(nil)
-	_ = n.process.Process.Kill()
-	<-n.ended
+	n.server.Stop(os.Kill)
 }

@@ -56,6 +56,8 @@ type Bed struct {
 	now     atomic.Int64
 	sqlite  bool
 	log     logBuffer
+
+	veterans int
 }
 
 // OnSQLite is for a test of the file itself.

@@ -77,8 +77,8 @@ func crowd(b *testbed.Bed, model string, logins int) {
 	}
 }
 
-// BenchmarkConsole times each page over HTTP, with TACIT_BENCH_LOGINS verifications stored, and then logins while pages load.
-func BenchmarkConsole(b *testing.B) {
+// BenchmarkCrowdedConsole times the pages that a crowd could slow, with TACIT_BENCH_LOGINS verifications stored, and then logins while pages load.
+func BenchmarkCrowdedConsole(b *testing.B) {
 	bed := testbed.New(b)
 	c := bed.Customer(30)
 	c.Phone = bed.World.Phone()

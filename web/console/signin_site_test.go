@@ -30,7 +30,7 @@ type gate struct {
 	public, home string
 }
 
-func newGate(t *testing.T, sso bool) *gate {
+func newGate(t testing.TB, sso bool) *gate {
 	g := &gate{}
 	g.Bed = testbed.New(t, func(b *testbed.Bed) {
 		proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
