@@ -78,7 +78,7 @@ func (b *timed) addDocuments() {
 	for _, path := range []string{"/healthz", "/readyz", "/.well-known/jwks.json", "/docs", "/openapi.yaml", "/v1/verifications"} {
 		b.add("GET "+path, 200, fixed(request{}))
 	}
-	b.add("GET /collector/{module}", 200, fixed(request{id: "core.js"}))
+	b.add("GET /collector/v1/{module}", 200, fixed(request{id: "core.js"}))
 	b.add("GET /verify/assets/{name}", 200, fixed(request{id: "page.js"}))
 	for _, action := range []string{"status", "consent", "ready", "evidence", "check", "resend", "window"} {
 		b.add("OPTIONS /v1/device/"+action, 204, fixed(request{}))
@@ -147,6 +147,7 @@ func (b *timed) addVerifications() {
 // addSessions has a customer of its own, who logs in while walking. A window has one size.
 func (b *timed) addSessions() {
 	s := &stroll{Bed: b.Bed, Customer: b.Veteran(b.size.Past)}
+	b.Call(http.MethodDelete, "/v1/users/"+s.Customer.Start.UserID+"/profile", nil).Is(204) // which holds a pickup
 	again := func() *stroll {
 		b.Wait(time.Hour)
 		s = s.again()
