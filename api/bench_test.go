@@ -164,7 +164,7 @@ func (b *timed) addSessions() {
 	b.add("GET /v1/sessions/{id}", 200, func() request { return request{id: again().ID} })
 	b.add("POST /v1/sessions/{id}/end", 200, func() request { return request{id: again().ID} })
 	b.add("POST /v1/sessions/{id}/evidence", 200, func() request { return request{id: again().ID, body: s.window(owner)} })
-	b.add("POST /v1/device/window", 200, func() request { return request{token: again().SessionToken, body: s.window(owner)} })
+	b.add("POST /v1/device/window", 204, func() request { return request{token: again().SessionToken, body: s.window(owner)} })
 }
 
 func (b *timed) addUsers() {
