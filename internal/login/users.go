@@ -133,20 +133,34 @@ func (s *Service) RevokeDevice(ctx context.Context, c Caller, id, device string)
 
 // Unlock lifts any block on a user and their numbers, and clears the count of wrong codes.
 func (s *Service) Unlock(ctx context.Context, c Caller, id string) error {
+	ref := c.Key.Tenant.UserRef(id)
+	// The search reads all of the user's logins, so no write waits for it.
+	var numbers []*store.Number
+	if err := s.opt.Store.Read(ctx, func(tx *store.Tx) error {
+		user, err := tx.User(c.Key.Tenant, ref)
+		if err == nil {
+			numbers, err = tx.NumbersOf(user)
+		}
+		return err
+	}); err != nil {
+		return err
+	}
 	return s.opt.Store.Write(ctx, func(tx *store.Tx) error {
-		user, err := tx.User(c.Key.Tenant, c.Key.Tenant.UserRef(id))
+		user, err := tx.User(c.Key.Tenant, ref)
 		if err != nil {
 			return err
 		}
 		if !user.Known && user.Guesses == (otp.Guesses{}) { // a block outlasts erasure
 			return errNoUser()
 		}
-		numbers, err := tx.NumbersOf(user)
-		for i := 0; i < len(numbers) && err == nil; i++ {
-			err = s.unlockNumber(tx, numbers[i])
-		}
-		if err != nil {
-			return err
+		for _, found := range numbers {
+			number, err := tx.Number(found.Ref)
+			if err == nil {
+				err = s.unlockNumber(tx, number)
+			}
+			if err != nil {
+				return err
+			}
 		}
 		if user.Guesses = (otp.Guesses{}); !user.Known {
 			return tx.Erase(user, s.Now())

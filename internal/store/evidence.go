@@ -94,9 +94,10 @@ func (tx *Tx) DropUploads(v *Verification) error {
 	return tx.exec(`DELETE FROM evidence WHERE verification_id = ?`, v.ID)
 }
 
-// DropUserUploads deletes the evidence of all of a user's verifications.
+// DropUserUploads deletes the evidence of all of a user's verifications. It skips those older than any evidence, which are most.
 func (tx *Tx) DropUserUploads(u *User) error {
-	return tx.exec(`DELETE FROM evidence WHERE verification_id IN (SELECT id FROM verifications WHERE user_ref = ?)`, []byte(u.Ref))
+	return tx.exec(`DELETE FROM evidence WHERE verification_id IN
+		(SELECT id FROM verifications WHERE user_ref = ? AND id >= (SELECT min(verification_id) FROM evidence))`, []byte(u.Ref))
 }
 
 // WithEvidence returns a tenant's verifications whose evidence is kept, oldest first, from just after an id.

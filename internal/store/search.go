@@ -35,6 +35,7 @@ func (tx *Tx) Verifications(t *Tenant, f Filter, now time.Time, most int) ([]*Ve
 	where(!f.Until.IsZero(), `v.id < ?`, firstID(verificationPrefix, f.Until))
 	where(f.Before != "", `v.id < ?`, f.Before)
 	where(f.Outcome != "", `v.outcome = ?`, string(f.Outcome))
+	where(f.Outcome != "" && f.Outcome != fusion.Approve, `v.outcome IN ('step_up', 'deny')`) // spelt as in the partial index
 	switch f.Status {
 	case "":
 	case otp.Pending:
