@@ -61,9 +61,7 @@ func run(o options) (err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	// The generator shares its cores with the server, so it collects garbage only at this limit.
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(1 << 30)
+	debug.SetGCPercent(1000) // the generator shares its cores with the server
 	b := &bench{options: o, ctx: ctx, table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	if b.dir, err = os.MkdirTemp(o.Dir, "tacit-bench-"); err != nil {
 		return err
