@@ -16,7 +16,7 @@ import (
 
 func sameBits[L ~[]T, T float32 | float64](a, b L) bool {
 	return slices.EqualFunc(a, b, func(x, y T) bool {
-		return math.Float64bits(float64(x)) == math.Float64bits(float64(y)) || x != x && y != y
+		return math.Float64bits(float64(x)) == math.Float64bits(float64(y)) || math.IsNaN(float64(x)) && math.IsNaN(float64(y))
 	})
 }
 
