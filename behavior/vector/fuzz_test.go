@@ -1,21 +1,8 @@
 package vector
 
 import (
-	"math"
-	"slices"
 	"testing"
 )
-
-func FuzzDecode(f *testing.F) {
-	f.Add(Vector{1, math.NaN(), -1e30}.Encode(nil))
-	f.Add([]byte{0, 0, 0x80, 0x7f})
-	f.Fuzz(func(t *testing.T, data []byte) {
-		v, err := Decode(data, len(data)/bytesPerValue)
-		if (err == nil) != (len(data)%bytesPerValue == 0) || slices.ContainsFunc(v, func(x float64) bool { return math.IsInf(x, 0) }) {
-			t.Errorf("read %v, %v", v, err)
-		}
-	})
-}
 
 // A model that is accepted must score or give an error, never panic or loop.
 func FuzzDecodeModel(f *testing.F) {

@@ -4,8 +4,6 @@
 package vector
 
 import (
-	"encoding/binary"
-	"fmt"
 	"math"
 	"slices"
 
@@ -17,35 +15,6 @@ type Vector []float64
 
 // Missing returns a vector with none of its measurements.
 func Missing(width int) Vector { return slices.Repeat(Vector{math.NaN()}, width) }
-
-const bytesPerValue = 4
-
-// Encode appends the vector to data as little-endian 32-bit floats. A value too
-// large for one is stored as missing.
-func (v Vector) Encode(data []byte) []byte {
-	data = slices.Grow(data, bytesPerValue*len(v))
-	for _, x := range v {
-		if !(math.Abs(x) <= math.MaxFloat32) {
-			x = math.NaN()
-		}
-		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(x)))
-	}
-	return data
-}
-
-// Decode reverses Encode for a vector of a known width.
-func Decode(data []byte, width int) (Vector, error) {
-	if len(data) != bytesPerValue*width {
-		return nil, fmt.Errorf("a stored sample has %d bytes of measurements, not %d", len(data), bytesPerValue*width)
-	}
-	v := make(Vector, width)
-	for i := range v {
-		if v[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data[bytesPerValue*i:]))); math.IsInf(v[i], 0) {
-			v[i] = math.NaN()
-		}
-	}
-	return v, nil
-}
 
 // Column appends to values one measurement of each vector that has it.
 func Column(values []float64, vectors []Vector, feature int) []float64 {

@@ -172,13 +172,9 @@ func TestLearningRepeatsAndNeedsPeople(t *testing.T) {
 	}
 }
 
-func TestSummaryAndEncoding(t *testing.T) {
+func TestSummary(t *testing.T) {
 	s := Summarise([]float64{4, math.NaN(), 1, 3, 2})
 	if s.Median != 2.5 || s.Q1 != 1.75 || s.Max != 4 || s.Skew != 0 || math.Abs(s.Kurtosis+1.36) > 1e-9 {
 		t.Errorf("%+v", s)
-	}
-	v, err := Decode(Vector{1.5, math.NaN(), 1e300}.Encode(nil), 3)
-	if err != nil || v[0] != 1.5 || !math.IsNaN(v[1]) || !math.IsNaN(v[2]) {
-		t.Errorf("%v, %v", v, err)
 	}
 }
