@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"net/http"
 	"strings"
 
@@ -49,7 +50,8 @@ func preflight(w http.ResponseWriter, _ *http.Request) {
 // serve authenticates before it reads a byte of the body.
 func (a *api) serve(authenticate authenticator, h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		c := &call{writer: w, request: r}
+		c := &call{writer: w, request: r, buffer: buffers.Get().(*bytes.Buffer)}
+		defer recycle(c.buffer)
 		var err error
 		if c.caller, err = authenticate(r, bearer(r)); err == nil {
 			err = h(c)

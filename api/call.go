@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-json-experiment/json"
@@ -26,8 +27,9 @@ type call struct {
 	writer  http.ResponseWriter
 	request *http.Request
 	caller  login.Caller
-	// body is set once it is read.
-	body []byte
+	// body is set once it is read. It lies in buffer, so nothing may keep it beyond the call.
+	body   []byte
+	buffer *bytes.Buffer
 	// receiveLarge runs receive if there is room for a large body, and sets release to what gives that back.
 	receiveLarge func(bytes int64, receive func()) error
 	release      func()
@@ -35,6 +37,17 @@ type call struct {
 
 // handler writes a reply, or returns an error for serve to write.
 type handler func(*call) error
+
+// buffers holds empty ones, for bodies and replies.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// recycle lets a large buffer go, since no lane counts it once its call has ended.
+func recycle(buffer *bytes.Buffer) {
+	if buffer.Cap() <= 2*plainBody {
+		buffer.Reset()
+		buffers.Put(buffer)
+	}
+}
 
 func (c *call) context() context.Context { return c.request.Context() }
 
@@ -105,7 +118,7 @@ func (c *call) read(limit int) ([]byte, error) {
 
 // receive reads a body. One that is, or proves, larger than plainBody needs room in the call's lane.
 func (c *call) receive(limit int64) ([]byte, error) {
-	var body bytes.Buffer
+	body := c.buffer
 	source, declared := http.MaxBytesReader(c.writer, c.request.Body, limit), max(0, c.request.ContentLength)
 	if declared <= plainBody {
 		body.Grow(int(declared) + bytes.MinRead)
@@ -138,14 +151,16 @@ func (c *call) noteIdempotencyKey(body []byte) error {
 func (c *call) reply(status int, body any) error { return c.write(status, "application/json", body) }
 
 func (c *call) write(status int, contentType string, body any) error {
-	data, err := json.Marshal(body)
-	if err != nil {
+	text := buffers.Get().(*bytes.Buffer)
+	defer recycle(text)
+	if err := json.MarshalWrite(text, body); err != nil {
 		return err
 	}
+	text.WriteByte('\n')
 	c.describe(contentType)
-	c.writer.Header().Set("Content-Length", strconv.Itoa(len(data)+1))
+	c.writer.Header().Set("Content-Length", strconv.Itoa(text.Len()))
 	c.writer.WriteHeader(status)
-	_, _ = c.writer.Write(append(data, '\n'))
+	_, _ = c.writer.Write(text.Bytes())
 	return nil
 }
 
