@@ -82,7 +82,7 @@ func BenchmarkLoadRecordStore(b *testing.B) {
 	a.Decision.Outcome = fusion.Approve
 	b.ReportAllocs()
 	for b.Loop() {
-		if err := s.profile.UnmarshalBinary(stored); err != nil {
+		if err := s.profile.Adopt(stored); err != nil {
 			b.Fatal(err)
 		}
 		s.profile.Record(a, true)

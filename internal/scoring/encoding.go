@@ -20,13 +20,16 @@ func (p *Profile) MarshalBinary() ([]byte, error) {
 }
 
 // UnmarshalBinary replaces the profile with an encoded one. No bytes are no profile.
-func (p *Profile) UnmarshalBinary(data []byte) error {
+func (p *Profile) UnmarshalBinary(data []byte) error { return p.Adopt(bytes.Clone(data)) }
+
+// Adopt is UnmarshalBinary without the copy: the profile keeps data, which must not change afterwards.
+func (p *Profile) Adopt(data []byte) error {
 	var decoded Profile
 	if len(data) > 0 {
 		if data[0] != profileFormat {
 			return fmt.Errorf("the profile has format %d, and this release reads format %d", data[0], profileFormat)
 		}
-		c := codec{reading: true, buf: bytes.Clone(data[1:])}
+		c := codec{reading: true, buf: data[1:]}
 		decoded.transcribe(&c)
 		if c.broken || len(c.buf) > 0 {
 			return errors.New("the profile is damaged")

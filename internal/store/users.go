@@ -149,7 +149,7 @@ func (tx *Tx) Profile(u *User) (*scoring.Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	return profile, profile.UnmarshalBinary(data)
+	return profile, profile.Adopt(data)
 }
 
 // SaveProfile stores a profile, or deletes an empty one. The user must be saved afterwards.
