@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -27,11 +28,11 @@ func (b *bench) latency() error {
 
 // spread adds a row of percentiles.
 func (b *bench) spread(name string, times []time.Duration, percents ...int) {
-	cells := ""
+	cells := []any{name}
 	for _, percent := range percents {
-		cells += fmt.Sprintf("\t%.1f", percentile(times, percent))
+		cells = append(cells, percentile(times, percent))
 	}
-	b.row("%s%s", name, cells)
+	b.row("%s"+strings.Repeat("|%.1f", len(percents)), cells...)
 }
 
 func (b *bench) start() error {
