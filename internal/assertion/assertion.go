@@ -2,18 +2,13 @@
 package assertion
 
 import (
-	"crypto"
-	"crypto/ecdsa"
-	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
-	"golang.org/x/crypto/cryptobyte"
-	"golang.org/x/crypto/cryptobyte/asn1"
+	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/tacit/tacit/otp/message"
 )
@@ -78,53 +73,25 @@ type Approval struct {
 	At       time.Time
 }
 
-// claims are named as in RFC 7519 section 4.1, where times are Unix seconds.
 type claims struct {
-	Issuer      string               `json:"iss,omitempty"`
-	Subject     string               `json:"sub,omitempty"`
-	Expires     int64                `json:"exp"`
-	IssuedAt    int64                `json:"iat"`
-	ID          string               `json:"jti,omitempty"`
+	jwt.RegisteredClaims
+	// Audience replaces the embedded field, which would be written as a list.
 	Audience    string               `json:"aud"`
 	Purpose     string               `json:"purpose"`
 	Transaction *message.Transaction `json:"transaction,omitempty"`
 	Enforced    bool                 `json:"enforced"`
 }
 
-// Sign returns the assertion in compact form (RFC 7515 section 7.1).
+// Sign returns the assertion in compact form.
 func (s *Signer) Sign(a Approval) (string, error) {
-	payload, err := json.Marshal(&claims{
-		Issuer: s.issuer, Subject: a.User, Expires: a.At.Add(Life).Unix(), IssuedAt: a.At.Unix(), ID: a.Verification,
+	token := jwt.NewWithClaims(jwt.SigningMethodES256, claims{
+		RegisteredClaims: jwt.RegisteredClaims{
+			Issuer: s.issuer, Subject: a.User, ID: a.Verification,
+			IssuedAt: jwt.NewNumericDate(a.At), ExpiresAt: jwt.NewNumericDate(a.At.Add(Life)),
+		},
 		Audience: a.Tenant, Purpose: a.Purpose, Transaction: a.Transaction, Enforced: a.Enforced,
 	})
-	if err != nil {
-		return "", err
-	}
-	const usualBytes = 1024
 	key := s.keyAt(a.At)
-	token := base64.RawURLEncoding.AppendEncode(make([]byte, 0, usualBytes), key.header)
-	token = base64.RawURLEncoding.AppendEncode(append(token, '.'), payload)
-	signature, err := es256(key.private, sha256.Sum256(token))
-	if err != nil {
-		return "", err
-	}
-	return string(base64.RawURLEncoding.AppendEncode(append(token, '.'), signature[:])), nil
-}
-
-// scalarBytes is the length of each half of a P-256 signature.
-const scalarBytes = 32
-
-// es256 signs with the nonce of RFC 6979, and lays R and S side by side (RFC 7518 section 3.4).
-func es256(key *ecdsa.PrivateKey, digest [sha256.Size]byte) (signature [2 * scalarBytes]byte, err error) {
-	der, err := key.Sign(nil, digest[:], crypto.SHA256)
-	if err != nil {
-		return signature, err
-	}
-	var r, s []byte
-	if pair := cryptobyte.String(der); !pair.ReadASN1(&pair, asn1.SEQUENCE) || !pair.ReadASN1Integer(&r) || !pair.ReadASN1Integer(&s) {
-		return signature, errors.New("the signature is not a pair of integers")
-	}
-	copy(signature[scalarBytes-len(r):], r)
-	copy(signature[2*scalarBytes-len(s):], s)
-	return signature, nil
+	token.Header["kid"] = key.public.KeyID
+	return token.SignedString(key.private)
 }

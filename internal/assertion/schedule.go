@@ -53,8 +53,6 @@ type parsedKey struct {
 	Key
 	private *ecdsa.PrivateKey
 	public  jose.JSONWebKey
-	// header is the JOSE header of what the key signs.
-	header []byte
 }
 
 func (k Key) parse() (parsedKey, error) {
@@ -65,8 +63,7 @@ func (k Key) parse() (parsedKey, error) {
 	public := jose.JSONWebKey{Key: private.Public(), Algorithm: string(jose.ES256), Use: "sig"}
 	thumbprint, err := public.Thumbprint(crypto.SHA256)
 	public.KeyID = base64.RawURLEncoding.EncodeToString(thumbprint)
-	header := fmt.Appendf(nil, `{"alg":%q,"kid":%q,"typ":"JWT"}`, public.Algorithm, public.KeyID)
-	return parsedKey{k, private, public, header}, err
+	return parsedKey{k, private, public}, err
 }
 
 // Schedule is one or more keys, oldest first. Each signs until the next one starts.

@@ -7,7 +7,6 @@ import (
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"hash"
@@ -29,22 +28,7 @@ func NewKey() (k Key) {
 // Derive returns the key for one purpose: HMAC-SHA-256 of the purpose and,
 // after a zero byte, the subject.
 func (k Key) Derive(purpose, subject string) Key {
-	// This is RFC 2104 on the stack. A login derives a dozen keys, and setting up
-	// crypto/hmac for one sum costs more than the sum.
-	const innerPad, outerPad, usualBytes = 0x36, 0x5c, 256
-	var room [usualBytes]byte
-	inner := sha256.Sum256(append(append(append(k.padded(room[:], innerPad), purpose...), 0), subject...))
-	return sha256.Sum256(append(k.padded(room[:], outerPad), inner[:]...))
-}
-
-// padded writes the block with which each of HMAC's two hashes starts.
-func (k Key) padded(room []byte, pad byte) []byte {
-	block := room[:sha256.BlockSize]
-	for i := range block {
-		block[i] = pad
-	}
-	subtle.XORBytes(block, block, k[:])
-	return block
+	return k.Hasher(purpose).Sum(subject)
 }
 
 // Hasher derives from many subjects for one purpose. It is not safe for concurrent use.

@@ -56,19 +56,3 @@ func TestAKeyFileIsNeverOverwritten(t *testing.T) {
 		t.Error(text)
 	}
 }
-
-func BenchmarkKey(b *testing.B) {
-	key, plain := vault.NewKey(), make([]byte, 300)
-	hasher := key.Hasher("radio")
-	for name, use := range map[string]func(){
-		"derive": func() { key.Derive("user", "customer-1") },
-		"sum":    func() { hasher.Sum("02:00:00:00:01:0a") },
-		"seal":   func() { key.Seal("here", plain) },
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				use()
-			}
-		})
-	}
-}
