@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
 )
 
 // SQLite is a database in one file. One transaction writes at a time.
@@ -38,6 +39,8 @@ func OpenSQLite(ctx context.Context, path string, create func() error) (*SQLite,
 			return nil, err
 		}
 	}
+	// A commit need not wait for the file's timestamps. Where there is no such call, SQLite syncs as before.
+	_, _ = sqlite.Fdatasync(true)
 	db := &SQLite{path: path, readers: make(chan *sqliteConn, Readers()), writer: make(chan *sqliteConn, 1), wrote: make(chan struct{})}
 	if err := db.open(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", db, err), db.Close())
@@ -98,8 +101,8 @@ func (db *SQLite) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The page cache, in KiB, holds the indexes that every login touches.
-	return connectSQLite(db.path, db.writer, "cache_size(-65536)")
+	// The page cache, in KiB, holds the indexes that every login touches. The driver's allocator takes twice as much.
+	return connectSQLite(db.path, db.writer, "cache_size(-24576)")
 }
 
 func (db *SQLite) String() string { return "the database in " + filepath.Dir(db.path) }
