@@ -3,6 +3,7 @@ package login
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/tacit/tacit/internal/evidence"
 	"github.com/tacit/tacit/internal/refusal"
@@ -36,6 +37,9 @@ func (s *Service) AddEvidence(ctx context.Context, c Caller, id string, upload U
 
 // hold keeps a pending verification's evidence for as long as a right code could still come.
 func (st *step) hold(uploads *store.Uploads) error {
+	if st.noteUpload != nil {
+		st.noteUpload()
+	}
 	until := st.v.Challenge.Expires
 	if st.v.Challenge.Sends == 0 {
 		until = until.Add(st.settings.Rules.Life)
@@ -57,8 +61,8 @@ func (st *step) gather(upload Upload) (*store.Uploads, error) {
 	if st.caller.isDevice() {
 		layer = &uploads.Device
 	}
-	digest := store.DigestOf(hidden)
-	if slices.Contains(layer.Digests, digest) {
+	digest := sync.OnceValue(func() store.Digest { return store.DigestOf(hidden) })
+	if len(layer.Digests) > 0 && slices.Contains(layer.Digests, digest()) {
 		return uploads, nil
 	}
 	if err := st.bind(uploads, hidden.DeviceID()); err != nil {
@@ -67,11 +71,12 @@ func (st *step) gather(upload Upload) (*store.Uploads, error) {
 	if err := st.noteKey(layer, upload); err != nil {
 		return nil, err
 	}
-	layer.Digests, layer.Bytes = append(layer.Digests, digest), layer.Bytes+upload.Bytes
+	layer.Bytes += upload.Bytes
+	st.noteUpload = func() { layer.Digests = append(layer.Digests, digest()) }
 	if !st.caller.isDevice() && layer.Bytes+uploads.Device.Bytes > evidence.MaxBytes {
 		uploads.Device = store.Layer{} // a device must not be able to crowd the bank out
 	}
-	if uploads.Bank.Bytes+uploads.Device.Bytes > evidence.MaxBytes || len(layer.Digests) > mostUploads {
+	if uploads.Bank.Bytes+uploads.Device.Bytes > evidence.MaxBytes || len(layer.Digests) >= mostUploads {
 		return nil, refusal.New(refusal.TooLarge, "a verification's evidence may be at most %d MiB in all, in at most %d uploads", evidence.MaxBytes>>20, mostUploads)
 	}
 	layer.Evidence, err = evidence.Merge(layer.Evidence, hidden)

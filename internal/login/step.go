@@ -23,6 +23,8 @@ type step struct {
 	v        *store.Verification
 	// number is the verification's, once loadNumber has read it.
 	number *store.Number
+	// noteUpload lets a repeat of the step's upload be recognised. That is needless if the login ends with it.
+	noteUpload func()
 	// refused is a refusal whose changes are kept, such as a counted guess.
 	refused *refusal.Error
 	// alert is to be raised because the step was turned down.
