@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 				return false, fmt.Errorf("unknown condition %q", name)
 			}
 			_, missing := os.Stat(corpora)
-			return missing == nil, nil
+			return missing == nil && !testing.Short(), nil
 		},
 	})
 }

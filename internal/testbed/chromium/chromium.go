@@ -46,6 +46,9 @@ func Desktop(t testing.TB) *Tab {
 
 func open(t testing.TB, extra ...chromedp.ExecAllocatorOption) *Tab {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("a browser is slow")
+	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(need.Program(t, "chromium")), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
