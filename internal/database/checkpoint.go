@@ -10,9 +10,9 @@ import (
 
 const (
 	// longLog is the length, in pages, at which the log is copied. A page that was written many times by then is copied once.
-	longLog = 6000
+	longLog = 1500
 	// longestLog is the length at which SQLite does it after all.
-	longestLog = 4 * longLog
+	longestLog = 10 * longLog
 )
 
 // checkpoints runs until wrote is closed. Its errors need no report, as they would recur in a commit.
