@@ -18,6 +18,7 @@ const (
 // checkpoints runs until wrote is closed. Its errors need no report, as they would recur in a commit.
 func (db *SQLite) checkpoints() {
 	for range db.wrote {
+		db.copying.Lock()
 		if db.checkpoint("NOOP") >= longLog {
 			db.checkpoint("PASSIVE")
 			db.checkpoint("PASSIVE") // what was written meanwhile
@@ -26,6 +27,7 @@ func (db *SQLite) checkpoints() {
 			db.checkpoint("PASSIVE")
 			db.writer <- writer
 		}
+		db.copying.Unlock()
 	}
 }
 

@@ -27,6 +27,8 @@ type SQLite struct {
 	wrote        chan struct{}
 	looked       time.Time
 	checkpointer sync.WaitGroup
+	// copying is held during a checkpoint, since SQLite skips one that meets another.
+	copying sync.Mutex
 }
 
 // OpenSQLite opens the file at a path. If there is none, it calls create, and makes one unless that fails.
@@ -142,6 +144,8 @@ func (db *SQLite) Begin(ctx context.Context, mode Mode) (Tx, error) {
 
 // Scrub empties the write-ahead log.
 func (db *SQLite) Scrub(ctx context.Context) error {
+	db.copying.Lock()
+	defer db.copying.Unlock()
 	_, err := db.upkeep.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
 	return classifySQLite(err)
 }
