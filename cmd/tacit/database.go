@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tacit/tacit/internal/config"
 	"github.com/tacit/tacit/internal/store"
 	"github.com/tacit/tacit/internal/vault"
 )
@@ -78,6 +79,20 @@ func (f storeFlags) with(ctx context.Context, create bool, use func(*store.Store
 	}
 	defer db.Close()
 	return use(db)
+}
+
+// withTenant is with for a command that works on one tenant under some settings.
+func (f storeFlags) withTenant(ctx context.Context, settings *config.Config, name string, use func(*store.Store, *store.Tenant) error) error {
+	return f.with(ctx, false, func(db *store.Store) error {
+		tenant, err := findTenant(ctx, db, name)
+		if err != nil {
+			return err
+		}
+		if err := warnOfUnknownTenants(ctx, settings, db, plainLog); err != nil {
+			return err
+		}
+		return use(db, tenant)
+	})
 }
 
 type moveCommand struct{ storeFlags }

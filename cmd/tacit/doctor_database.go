@@ -51,7 +51,7 @@ func (c *doctorCommand) checkDatabase(ctx context.Context, f *findings) {
 	checkMasterKey(ctx, f, options, db)
 }
 
-// Free space, in MiB. The write-ahead log alone is kept at up to 32.
+// Free space, in MiB. The write-ahead log alone is kept at up to 64.
 const leastFree, littleFree = 64, 1024
 
 func checkFolder(f *findings, dir string) {

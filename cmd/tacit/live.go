@@ -36,14 +36,7 @@ func (f liveFlags) check(command string, hasFile bool, only map[string]string) e
 
 // withLogins opens the tenant's logins for the length of one command.
 func (f liveFlags) withLogins(ctx context.Context, settings *config.Config, m *meter, use func(history.Logins) error) error {
-	return f.with(ctx, false, func(db *store.Store) error {
-		tenant, err := findTenant(ctx, db, f.Tenant)
-		if err != nil {
-			return err
-		}
-		if err := warnOfUnknownTenants(ctx, settings, db, plainLog); err != nil {
-			return err
-		}
+	return f.withTenant(ctx, settings, f.Tenant, func(db *store.Store, tenant *store.Tenant) error {
 		return use(history.Logins{Store: db, Tenant: tenant, MostPeople: f.People, Progress: m.of("reading")})
 	})
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,27 +43,26 @@ func (f *registryFlags) withRegistry(ctx context.Context, use func(*registry.Reg
 		return err
 	}
 	r.Protocol.Policy, r.Protocol.Progress = settings.For(f.Tenant).Policy.Policy, f.meter.of("comparing")
-	return f.with(ctx, false, func(db *store.Store) error {
-		r.Store = db
-		if r.Tenant, err = findTenant(ctx, db, f.Tenant); err != nil {
-			return err
-		}
-		return cmp.Or(warnOfUnknownTenants(ctx, settings, db, plainLog), use(r))
+	return f.withTenant(ctx, settings, f.Tenant, func(db *store.Store, tenant *store.Tenant) error {
+		r.Store, r.Tenant = db, tenant
+		return use(r)
 	})
 }
 
 // loadDefaultEngine is loadEngine for a model that is to serve every tenant.
 func loadDefaultEngine(path string) (*scoring.Engine, error) {
-	if path != "" {
-		m, err := model.Read(path)
-		if err != nil {
-			return nil, err
-		}
-		if m.Tenant != "" {
-			return nil, fmt.Errorf("--model: %s belongs to one tenant, and holds its users' samples; use 'tacit model add'", path)
-		}
+	if path == "" {
+		return scoring.Shipped(), nil
 	}
-	return loadEngine(path)
+	m, err := model.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if m.Tenant != "" {
+		return nil, fmt.Errorf("--model: %s belongs to one tenant, and holds its users' samples; use 'tacit model add'", path)
+	}
+	engine, err := scoring.New(m)
+	return engine, wrap(path, err)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
