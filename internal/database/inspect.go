@@ -53,7 +53,7 @@ func InspectPostgres(ctx context.Context, url string) (*Inspection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return inspect(ctx, stdlib.OpenDB(*config.ConnConfig), name, "postgres", `SELECT to_regclass('keyring') IS NOT NULL`)
+	return inspect(ctx, stdlib.OpenDB(*config.ConnConfig), name, "postgres", postgresHasTables)
 }
 
 // inspect reads the version itself, since goose would make its table.

@@ -88,6 +88,8 @@ func newPool(ctx context.Context, config *pgxpool.Config, size int, setup string
 // Advisory locks on a pair of numbers are apart from those on one. The first of the pair is "taci" in ASCII.
 const lockMigrations = `SELECT pg_advisory_lock(1952539497, 0)`
 
+const postgresHasTables = `SELECT to_regclass('keyring') IS NOT NULL`
+
 // migratePostgres works on one connection, whose lock makes nodes that start together take turns.
 func migratePostgres(ctx context.Context, config *pgx.ConnConfig, create func() error) error {
 	db := stdlib.OpenDB(*config)
@@ -97,7 +99,7 @@ func migratePostgres(ctx context.Context, config *pgx.ConnConfig, create func() 
 		return err
 	}
 	var exists bool
-	err := db.QueryRowContext(ctx, `SELECT to_regclass('keyring') IS NOT NULL`).Scan(&exists)
+	err := db.QueryRowContext(ctx, postgresHasTables).Scan(&exists)
 	if err == nil && !exists {
 		err = create()
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tacit/tacit/internal/model"
 	"github.com/tacit/tacit/internal/scoring"
 	"github.com/tacit/tacit/internal/store"
+	"github.com/tacit/tacit/internal/train"
 )
 
 // parts is a model as it is stored: a file that holds no user's samples, and those samples apart.
@@ -84,10 +85,7 @@ func (p parts) people() int {
 	return len(seen)
 }
 
-// fewestMembers is the least that training makes a cohort of. One that dwindles below it is not used.
-const fewestMembers = 4
-
-// whole puts the parts together.
+// whole puts the parts together. A cohort that has dwindled below what training would make is left out.
 func (p parts) whole() (*model.Model, error) {
 	m, err := model.Decode(p.file)
 	if err != nil {
@@ -99,7 +97,7 @@ func (p parts) whole() (*model.Model, error) {
 		cohorts[key] = append(cohorts[key], member.Samples)
 	}
 	for key, people := range cohorts {
-		if fit := m.Signals[key[0]]; len(people) >= fewestMembers {
+		if fit := m.Signals[key[0]]; len(people) >= train.FewestPeople {
 			if fit.Cohorts == nil {
 				fit.Cohorts = map[string][][][]byte{}
 			}

@@ -146,9 +146,9 @@ func peopleByKind(subjects []capture.Subject[recording], signalIndex int) popula
 }
 
 const (
-	// fewestPeople is the least that a kind is trained on: each fold then has two
+	// FewestPeople is the least that a kind is trained on: each fold then has two
 	// people to tell apart, and a cohort of the rest.
-	fewestPeople = 4
+	FewestPeople = 4
 	// fewestSamples is the smallest cohort that is worth more than none.
 	fewestSamples = 12
 )
@@ -161,9 +161,9 @@ func fitSignal(ctx context.Context, s signal.Signal, people population, kept []b
 	}
 	var report []string
 	for _, kind := range slices.Sorted(maps.Keys(people)) {
-		if heads, samples := len(people[kind]), len(slices.Concat(people[kind]...)); heads < fewestPeople || samples < fewestSamples {
+		if heads, samples := len(people[kind]), len(slices.Concat(people[kind]...)); heads < FewestPeople || samples < fewestSamples {
 			report = append(report, fmt.Sprintf("too little data for %s: people %d, samples %d; it takes %d and %d",
-				kind, heads, samples, fewestPeople, fewestSamples))
+				kind, heads, samples, FewestPeople, fewestSamples))
 			delete(people, kind)
 		}
 	}

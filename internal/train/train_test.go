@@ -83,7 +83,7 @@ func TestFit(t *testing.T) {
 }
 
 func TestTooLittleData(t *testing.T) {
-	if _, report, err := fit(t, fewestPeople-1); err == nil || !strings.Contains(report[0], "too little data for standing") {
+	if _, report, err := fit(t, FewestPeople-1); err == nil || !strings.Contains(report[0], "too little data for standing") {
 		t.Errorf("got %q and %v", report, err)
 	}
 }
